@@ -19,8 +19,9 @@ from japanese_learning_mcp.clock import DAY, iso
 from japanese_learning_mcp.mcp_api import schemas
 from japanese_learning_mcp.mcp_api.app import MemoryServer
 from japanese_learning_mcp.mcp_api.tools import CORE_TOOLS, TUTOR_TOOLS
-from japanese_learning_mcp.services import derived, export_service
+from japanese_learning_mcp.services import derived
 from japanese_learning_mcp.services.memory import Memory
+from japanese_learning_mcp.services.notebook import read_notebook
 
 ROOT = Path(__file__).parents[1]
 # Real word lists and decks, which are not ours to ship. Tests that need them skip without them.
@@ -155,7 +156,7 @@ def run_command(database, *arguments, prefix=(), **variables):
 def stored_items(database, *fields):
     """Chosen fields of every item, with its newest example as `example`."""
     with Memory(database) as memory:
-        records = memory.read(export_service.notebook).items
+        records = memory.read(read_notebook).items
     rows = [
         {**record.item, "example": record.examples[0]["sentence"] if record.examples else None} for record in records
     ]

@@ -12,7 +12,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from japanese_learning_mcp.clock import DAY, iso
 from japanese_learning_mcp.japanese.normalize import fold, normalize_expression, readings_conflict
 from japanese_learning_mcp.models.terms import SKILLS
-from japanese_learning_mcp.services import derived, export_service
+from japanese_learning_mcp.services import derived
+from japanese_learning_mcp.services.notebook import read_notebook
 from japanese_learning_mcp.services.review_service import moved_mastery
 from support import Refused, tutor_on
 
@@ -186,7 +187,7 @@ class MemoryMachine(RuleBasedStateMachine):
 
     @invariant()
     def agrees_with_the_model(self):
-        records = self.tutor.memory.read(export_service.notebook).items
+        records = self.tutor.memory.read(read_notebook).items
         assert {record.item["id"] for record in records} == {self.root(fact["item"]) for fact in self.of_kind("item")}
         scheduler = [{"value": "fixed"}, *self.of_kind("scheduler")][-1]["value"]
         for record in records:

@@ -7,6 +7,7 @@ from ..errors import UserError
 from ..files import replacing
 from ..formats import anki_export, csv_export, jsonl, markdown_export
 from ..services import export_service
+from ..services.notebook import read_notebook
 from ..services.txn import Txn
 from .existing import existing_memory
 from .output import add_json_flag, output_path, report
@@ -44,7 +45,7 @@ def _write(txn: Txn, chosen: str, out: TextIO) -> None:
     if chosen == "jsonl":
         jsonl.write(out, export_service.history_rows(txn))
         return
-    notebook = export_service.notebook(txn)
+    notebook = read_notebook(txn)
     if chosen == "csv":
         csv_export.write(out, notebook.items)
     elif chosen == "markdown":

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from .. import config
 from ..errors import UserError, quote
 from ..files import scratch_folder
-from ..formats import importing, jsonl
+from ..formats import importing, own_jsonl
 from ..formats.columns import FIELDS
 from ..formats.parsed import Options
 from ..models.arguments import UpdateItems
@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     paths = [path for name in arguments.files for path in _expanded(name)]
     # Files are read before the write lock is taken, so that running servers are held up only for the saving.
-    save = _full_export(paths) if any(map(jsonl.is_export, paths)) else _lists_and_decks(paths, arguments)
+    save = _full_export(paths) if any(map(own_jsonl.is_export, paths)) else _lists_and_decks(paths, arguments)
     with _database(arguments.dry_run) as database, Memory(database) as memory:
         if not arguments.dry_run:
             memory.back_up_before("import")
@@ -93,7 +93,7 @@ def _full_export(paths: list[Path]) -> Callable[[Txn], dict[str, Any]]:
 
     def load(txn: Txn) -> dict[str, Any]:
         try:
-            return export_service.load_history(txn, _with_progress(jsonl.read(paths[0]), "Saving", "rows"))
+            return export_service.load_history(txn, _with_progress(own_jsonl.read(paths[0]), "Saving", "rows"))
         except UserError as error:
             raise UserError(f"Cannot import {paths[0]}: {error}. Nothing was imported.") from error
 

@@ -8,10 +8,6 @@ from typing import TextIO
 
 from ..models.records import ItemRecord
 from ..models.results import Mistake
-from .anki_notes import Note
-from .cells import easiest_level
-from .entries import Unusable, make_entry
-from .parsed import Parsed
 
 GUID_PREFIX = "jlmcp-"
 _HEADER = "#separator:tab\n#html:true\n#notetype:Basic\n#guid column:1\n#deck column:2\n#tags column:5\n"
@@ -25,8 +21,7 @@ _LANGUAGES = {
     "example": "ja",
 }
 _BACK = ("reading", "meaning_zh", "meaning_en", "meaning_ja", "notes")
-_PART = re.compile(r"<div class=(\w+)[^<>]*>(.*?)</div>")
-_TYPE_TAG = "type::"
+TYPE_TAG = "type::"
 
 
 def write(out: TextIO, records: Iterable[ItemRecord], mistakes: Iterable[Mistake]) -> None:
@@ -42,7 +37,7 @@ def _item_note(record: ItemRecord) -> list[str]:
     if record.examples:
         back |= {"example": record.examples[0]["sentence"], "example_translation": record.examples[0]["translation"]}
     level = [] if item["jlpt_level"] == "unknown" else [f"JLPT::{item['jlpt_level']}"]
-    tags = [*(tag.replace(" ", "_") for tag in item["tags"]), *level, _TYPE_TAG + item["item_type"]]
+    tags = [*(tag.replace(" ", "_") for tag in item["tags"]), *level, TYPE_TAG + item["item_type"]]
     front = _parts({"expression": item["expression"]})
     return [GUID_PREFIX + item["id"], f"{_DECK}::Items", front, _parts(back), " ".join(dict.fromkeys(tags))]
 
@@ -69,21 +64,3 @@ def _escaped(text: str) -> str:
     """Brackets and braces are escaped too, or Anki would play [sound:…] and typeset \\[…\\]."""
     escaped = re.sub(r"[\[\]{}\\\t\r]", lambda found: f"&#{ord(found[0])};", html.escape(text))
     return escaped.replace("\n", "<br>")
-
-
-def read_back(file: str, notes: list[Note], parsed: Parsed) -> None:
-    parsed.mappings[file] = {"expression": "Front", "reading": "Back", "meaning": "Back"}
-    for note in notes:
-        parts = _PART.findall("".join(note.line.cells))
-        values = {name: html.unescape(text.replace("<br>", "\n")) for name, text in parts}
-        item_type = next((tag.removeprefix(_TYPE_TAG) for tag in note.tags if tag.startswith(_TYPE_TAG)), "")
-        try:
-            if "expression" not in values:
-                raise Unusable("it is a card made from a mistake, not an item")
-            entry = make_entry(file, note.line.number, values | {"item_type": item_type}, "vocabulary", [], parsed)
-        except Unusable as reason:
-            parsed.skip(file, note.line, str(reason))
-        else:
-            entry.tags = [tag for tag in note.tags if not tag.startswith((_TYPE_TAG, "JLPT::N"))]
-            entry.jlpt_level = easiest_level(note.tags)
-            parsed.entries.append(entry)

@@ -4,7 +4,7 @@ import re
 
 from ..errors import UserError
 from ..japanese.normalize import has_japanese, is_kana
-from . import anki_export, anki_notes, cells, delimited
+from . import anki_export, anki_notes, cells, delimited, own_notes
 from .anki_notes import Note
 from .parsed import Line, Options, Parsed, Table
 
@@ -43,7 +43,7 @@ def read_anki_text(file: str, text: str, options: Options, parsed: Parsed) -> No
     has_html = settings.get("html", "").strip().lower() == "true"
     for kind, group in anki_notes.in_chosen_deck(file, notes, options.deck, parsed).items():
         if kind == anki_export.GUID_PREFIX and has_html:
-            anki_export.read_back(file, group, parsed)
+            own_notes.read_back(file, group, parsed)
             continue
         table = Table(file, f"{file}: {kind}", names or None, [], from_anki=True, has_html=has_html)
         anki_notes.read_notes(table, group, options, parsed)

@@ -6,11 +6,9 @@ from typing import TextIO
 
 from ..models.records import ItemRecord
 from ..models.terms import SKILLS
-from .entries import Unusable, make_entry
-from .parsed import Line, Parsed
 
 _ITEM_COLUMNS = ("expression", "reading", "meaning_zh", "meaning_en", "meaning_ja", "item_type", "jlpt_level", "status")
-_READ_BACK = (
+READ_BACK = (
     *_ITEM_COLUMNS,
     "notes",
     "source",
@@ -20,9 +18,9 @@ _READ_BACK = (
     "example_translation",
     "example_source",
 )
-COLUMNS = (*_READ_BACK, *(f"{skill}_mastery" for skill in SKILLS), "next_due_at", "id")
+COLUMNS = (*READ_BACK, *(f"{skill}_mastery" for skill in SKILLS), "next_due_at", "id")
 # A cell that starts with one of these is a formula to Excel. The apostrophe is here so that the guard can be undone.
-_GUARDED = tuple("=+-@＝＋－＠\t\r\n'")
+GUARDED = tuple("=+-@＝＋－＠\t\r\n'")
 
 
 def write(out: TextIO, records: Iterable[ItemRecord]) -> None:
@@ -48,22 +46,4 @@ def _cells(record: ItemRecord) -> list[str]:
 
 
 def _guarded(cell: str) -> str:
-    return "'" + cell if cell.startswith(_GUARDED) else cell
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_GUARDED) else cell
-
-
-def read_back(file: str, lines: list[Line], parsed: Parsed) -> None:
-    parsed.mappings[file] = {column: column for column in _READ_BACK}
-    for line in lines:
-        values = dict.fromkeys(_READ_BACK, "") | dict(zip(_READ_BACK, map(_unguarded, line.cells), strict=False))
-        spellings, tags = values.pop("spellings").splitlines(), values.pop("tags").splitlines()
-        try:
-            entry = make_entry(file, line.number, values, "vocabulary", spellings, parsed)
-        except Unusable as reason:
-            parsed.skip(file, line, str(reason))
-        else:
-            entry.tags, entry.source = tags, values["source"]
-            parsed.entries.append(entry)
+    return "'" + cell if cell.startswith(GUARDED) else cell

@@ -6,7 +6,7 @@ from collections import Counter
 from ..japanese import dictionary
 from ..japanese.languages import language_of
 from ..japanese.normalize import has_japanese, is_kana, to_hiragana
-from . import csv_export, headers, side_by_side
+from . import csv_export, headers, own_csv, side_by_side
 from .columns import NoWords
 from .entries import EntryReader
 from .parsed import Line, Options, Parsed, Table
@@ -21,7 +21,7 @@ _HEADING = re.compile(
 
 def read_list(file: str, lines: list[Line], options: Options, parsed: Parsed) -> None:
     if lines and lines[0].cells == list(csv_export.COLUMNS):
-        csv_export.read_back(file, lines[1:], parsed)
+        own_csv.read_back(file, lines[1:], parsed)
         return
     lines = _paired(_japanese_first(lines))
     start = _header_index(lines)

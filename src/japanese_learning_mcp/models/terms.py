@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+from ..clock import DAY
+
 ItemType = Literal["vocabulary", "grammar", "kanji", "phrase"]
 Status = Literal["backlog", "learning", "mastered", "archived"]
 JlptLevel = Literal["N5", "N4", "N3", "N2", "N1", "unknown"]
@@ -43,6 +45,7 @@ MEANING_FIELDS = ("meaning_zh", "meaning_en", "meaning_ja")
 
 PASS_SCORE = 3
 LEECH_LAPSES = 8
+FOLLOW_UP_SECONDS = 30 * DAY
 
 WORD_LIMIT = 200
 MEANING_LIMIT = 1_000

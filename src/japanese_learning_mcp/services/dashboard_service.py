@@ -11,7 +11,7 @@ from ..models.records import Dashboard
 from ..models.results import Mistake
 from ..models.terms import MEANING_FIELDS, SKILLS
 from . import briefing_service, confusions, items, progress_service, queue_service, views, weak_points, workload
-from .item_edits import one_per_sentence
+from .examples import one_per_sentence
 from .items import Item
 from .txn import Row, Txn, json_list
 

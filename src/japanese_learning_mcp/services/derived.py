@@ -1,6 +1,7 @@
 """Keeping the derived tables equal to a replay of history."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from ..db.migrate import latest_version
 from ..models.terms import SKILLS
@@ -53,6 +54,20 @@ def refresh(txn: Txn, seq: int) -> None:
 def reschedule(txn: Txn) -> None:
     for seq in txn.column("SELECT item FROM item_state WHERE due_at IS NOT NULL"):
         refresh_state(txn, seq)
+
+
+@contextmanager
+def rescheduling(txn: Txn) -> Iterator[None]:
+    """Recompute every due date afterwards if the block changed a setting that they depend on."""
+    before = _schedule_settings(txn)
+    yield
+    if _schedule_settings(txn) != before:
+        reschedule(txn)
+
+
+def _schedule_settings(txn: Txn) -> tuple[object, ...]:
+    profile = txn.profile
+    return (profile["desired_retention"], profile["timezone"]) if profile["scheduler"] == "fsrs" else ()
 
 
 def rebuild(txn: Txn) -> None:

@@ -9,9 +9,9 @@ from ..japanese.normalize import TILDES, bare, kanji_in, normalize_expression
 from ..models.records import Question
 from ..models.results import Confusion
 from ..models.terms import ITEM_TYPES
-from . import references, relation_service, text_index, views
+from . import references, text_index, views
+from .examples import examples_of
 from .filters import Filter
-from .item_edits import examples_of
 from .items import Item
 from .spotting import Occurrence, Spotter
 from .txn import Row, Txn, joined
@@ -50,7 +50,7 @@ class Exercises:
         pair = tuple(word.lstrip(TILDES) for word in (item["expression"], confusion["confused_with"]))
         # The order must not tell, and must not change between two printings.
         choices = tuple(sorted(pair, key=lambda word: zlib.crc32((word + item["id"] + self.txn.today).encode())))
-        links = relation_service.relations_of(self.txn, item["seq"])
+        links = views.relations_of(self.txn, item["seq"])
         rules = (
             r["explanation"] for r in links if confusion["confused_with_id"] in (r["from_item_id"], r["to_item_id"])
         )

@@ -10,9 +10,7 @@ from typing import Any
 from ..clock import iso
 from ..errors import UserError
 from ..formats.jsonl import TableRow
-from ..models.records import ItemRecord, Notebook
-from . import derived, items, relation_service, views
-from .item_edits import examples_of
+from . import derived, items
 from .queue_service import Queue
 from .txn import Txn, as_json
 
@@ -31,21 +29,6 @@ HISTORY_TABLES = (
 )
 _JSON_COLUMNS = {"edits": ("patch",), "items": ("tags", "spellings", "sources"), "profile": ("notes",)}
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float)}
-
-
-def notebook(txn: Txn) -> Notebook:
-    dated = "SELECT * FROM {} WHERE withdrawn_by IS NULL ORDER BY study_day, at, seq"
-    return Notebook(
-        views.profile(txn),
-        [_item_record(txn, seq) for seq in txn.column("SELECT item FROM item_state ORDER BY item")],
-        [(row["study_day"], views.mistake(txn, row)) for row in txn.rows(dated.format("mistakes"))],
-        [(row["study_day"], views.session(row)) for row in txn.rows(dated.format("sessions"))],
-    )
-
-
-def _item_record(txn: Txn, seq: int) -> ItemRecord:
-    examples = [views.example(row) for row in examples_of(txn, seq)]
-    return ItemRecord(views.full(txn, items.load(txn, seq)), examples, relation_service.relations_of(txn, seq))
 
 
 def history_rows(txn: Txn) -> Iterator[TableRow]:

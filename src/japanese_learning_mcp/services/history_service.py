@@ -10,9 +10,9 @@ from ..models.arguments import GetItem, SearchHistory
 from ..models.results import Mistake
 from ..models.terms import PAGE_SIZE, SKILLS
 from ..models.tutor_results import History, ItemDetail, SkillState
-from . import confusions, items, references, relation_service, views
+from . import confusions, items, references, views
+from .examples import examples_of
 from .filters import Filter
-from .item_edits import examples_of
 from .items import Item
 from .review_service import skills_of
 from .txn import IN_LIST, Row, Txn, as_json
@@ -38,7 +38,7 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
     reviews = items.newest_rows(txn, "reviews", item["seq"])
     mistakes = items.newest_rows(txn, "mistakes", item["seq"], _RECENT + 1)
     examples = examples_of(txn, item["seq"])
-    relations = relation_service.relations_of(txn, item["seq"], PAGE_SIZE + 1)
+    relations = views.relations_of(txn, item["seq"], PAGE_SIZE + 1)
     mix_ups = confusions.confusions_around(txn, item)
     return {
         "item": views.full(txn, item),

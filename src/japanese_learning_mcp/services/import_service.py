@@ -11,7 +11,8 @@ from ..japanese.normalize import fold, normalize_expression, share_a_reading, st
 from ..models.terms import MEANING_FIELDS, WORD_LIMIT
 from . import derived, edits, items, keys, references, workload
 from .edits import Patch
-from .item_edits import create_item, edit_item, same_example, store_example, tags_patch
+from .examples import same_example, store_example
+from .item_edits import create_item, edit_item, tags_patch
 from .items import Item
 from .queue_service import Queue
 from .txn import IN_LIST, Txn, as_json, json_list, new_id

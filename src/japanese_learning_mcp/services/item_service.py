@@ -15,7 +15,8 @@ from ..models.results import UpsertResult
 from ..models.terms import MEANING_FIELDS, SKILLS
 from . import derived, edits, items, keys, matching, references, views
 from .edits import Patch
-from .item_edits import add_example, create_item, edit_item, replaced_tags_patch, restated, status_patch, tags_patch
+from .examples import add_example
+from .item_edits import create_item, edit_item, replaced_tags_patch, restated, status_patch, tags_patch
 from .items import Item
 from .txn import Txn, joined, json_list
 

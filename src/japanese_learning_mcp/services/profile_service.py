@@ -1,8 +1,5 @@
 """The learner's settings and lasting facts: `update_profile`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from .. import clock
 from ..errors import UserError, quote
 from ..japanese.normalize import fold
@@ -25,7 +22,7 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
     if same := {name: value for name, value in wanted.items() if value == stored[name]}:
         edits.restate(txn, "profile", 1, same)
     if settings or notes:
-        with rescheduling(txn):
+        with derived.rescheduling(txn):
             edits.apply(txn, "profile", 1, settings | notes)
     previous: dict[str, object] = {name: before[name] for name in settings if before[name] is not None}
     if "-notes" in notes:
@@ -37,20 +34,6 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
         "previous": previous or None,
         "warning": "That exam date has passed; check the year." if is_past else None,
     }
-
-
-@contextmanager
-def rescheduling(txn: Txn) -> Iterator[None]:
-    """Recompute every due date afterwards if the block changed a setting that they depend on."""
-    before = _schedule_settings(txn)
-    yield
-    if _schedule_settings(txn) != before:
-        derived.reschedule(txn)
-
-
-def _schedule_settings(txn: Txn) -> tuple[object, ...]:
-    profile = txn.profile
-    return (profile["desired_retention"], profile["timezone"]) if profile["scheduler"] == "fsrs" else ()
 
 
 def _settings(sent: UpdateProfile) -> Patch:

@@ -8,11 +8,10 @@ from .. import clock
 from ..clock import DAY, iso
 from ..models.arguments import GetDueReviews
 from ..models.results import FollowUp, QueueResult, QueueRow, Slip
-from ..models.terms import LEVELS, PASS_SCORE, SKILLS
+from ..models.terms import FOLLOW_UP_SECONDS, LEVELS, PASS_SCORE, SKILLS
 from . import items, views
 from .filters import Filter, filter_for, unknown_name_warning
 from .items import Item
-from .replay import FOLLOW_UP_SECONDS
 from .txn import Txn
 
 FOLLOW_UPS_SHOWN = 5

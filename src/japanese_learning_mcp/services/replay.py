@@ -6,13 +6,11 @@ A new review, a back-dated one, undo, merge, import and a change of scheduler al
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..clock import DAY
-from ..models.terms import PASS_SCORE, PROBLEMS_OF_USE, PRODUCTIVE_SKILLS, SKILLS
+from ..models.terms import FOLLOW_UP_SECONDS, PASS_SCORE, PROBLEMS_OF_USE, PRODUCTIVE_SKILLS, SKILLS
 from . import scheduling
 from .review_service import moved_mastery, skills_of
 from .txn import Row
 
-FOLLOW_UP_SECONDS = 30 * DAY
 _QUEUE_SKILLS = ("recognition", "recall", "usage")
 _SKILL_BY_ACTIVITY = {"speaking": "speaking", "writing": "usage", "listening": "listening", "reading": "recognition"}
 # Two good recognitions reach this, and a single good production lifts an item out again.

@@ -7,7 +7,7 @@ from ..japanese import dictionary, romaji
 from ..japanese.normalize import bare, has_japanese, spelling_key
 from ..models.arguments import SearchItems
 from ..models.results import FoundItem, SearchResult
-from . import items, keys, matching, relation_service, text_index, views
+from . import items, keys, matching, text_index, views
 from .filters import Filter, filter_for, unknown_name_warning
 from .items import Item
 from .txn import IN_LIST, Txn, as_json, joined
@@ -78,6 +78,6 @@ def _found_item(txn: Txn, item: Item, match: str) -> FoundItem:
         "notes": item["notes"] if exact or match == "notes" else None,
         "mastery": views.mastery(item) if exact else None,
         "next_due_at": iso(item["due_at"]) if exact else None,
-        "relations": relation_service.relations_of(txn, seq, _RELATIONS_SHOWN) if exact else None,
+        "relations": views.relations_of(txn, seq, _RELATIONS_SHOWN) if exact else None,
         "mistakes": [views.mistake(txn, mistake) for mistake in mistakes] if exact else None,
     }

@@ -9,9 +9,9 @@ from ..errors import UserError, quote
 from ..models.arguments import UndoChange
 from ..models.terms import PAGE_SIZE
 from ..models.tutor_results import KeptItem, RestoredItem, UndoResult
-from . import derived, edits, items, references, relation_service, views
-from .item_edits import edit_item, rows_of_example
-from .profile_service import rescheduling
+from . import derived, edits, items, references, relations, views
+from .examples import rows_of_example
+from .item_edits import edit_item
 from .txn import IN_LIST, Row, Txn, as_json
 
 ROW_TABLES = ("reviews", "mistakes", "examples", "relations", "sessions")
@@ -92,7 +92,7 @@ def undo_change(txn: Txn, sent: UndoChange) -> UndoResult:
         raise UserError(f"{sent.id} is already undone; there is nothing more to take back.")
     txn.conn.execute("UPDATE changes SET undoes = ? WHERE seq = ?", (target.row["id"], txn.change()))
     undo = _Undo(txn)
-    with rescheduling(txn):
+    with derived.rescheduling(txn):
         if target.table == "changes":
             undo.whole_change(target.row["seq"])
         else:
@@ -185,7 +185,7 @@ class _Undo:
 def _shown_as_one(txn: Txn, target: Target) -> list[int]:
     """The row, with those that would otherwise come to light in its place."""
     if target.table == "relations":
-        return relation_service.twins_of(txn, target.row)
+        return relations.twins_of(txn, target.row)
     if target.table == "examples":
         rows = rows_of_example(txn, items.root_of(txn, target.row["item"]), target.row["sentence"])
         return [row["seq"] for row in rows]

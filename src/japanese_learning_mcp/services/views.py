@@ -5,10 +5,9 @@ from typing import cast
 from ..clock import iso
 from ..japanese.normalize import normalize_expression
 from ..models import results
-from ..models.terms import MEANING_FIELDS, PASS_SCORE, SKILLS
-from . import items, keys
+from ..models.terms import FOLLOW_UP_SECONDS, MEANING_FIELDS, PASS_SCORE, SKILLS
+from . import items, keys, relations
 from .items import Item
-from .replay import FOLLOW_UP_SECONDS
 from .txn import Row, Txn, json_list
 
 MASTERY_DIGITS = 6
@@ -114,6 +113,23 @@ def mistake(txn: Txn, row: Row) -> results.Mistake:
         "source": row["source"],
         "occurred_at": iso(row["at"]),
     }
+
+
+def relation(txn: Txn, row: Row) -> results.Relation:
+    start, end = relations.ends(txn, row)
+    return {
+        "id": row["id"],
+        "relation_type": row["relation_type"],
+        "from_item_id": start["id"],
+        "from_expression": start["expression"],
+        "to_item_id": end["id"],
+        "to_expression": end["expression"],
+        "explanation": row["explanation"],
+    }
+
+
+def relations_of(txn: Txn, seq: int, limit: int | None = None) -> list[results.Relation]:
+    return [relation(txn, row) for row in list(relations.by_identity(txn, seq).values())[:limit]]
 
 
 def session(row: Row) -> results.Session:

@@ -6,12 +6,12 @@ from difflib import SequenceMatcher
 from ..japanese.normalize import bare, is_kana, kanji_in, reading_alternatives
 from ..models.arguments import GetDueReviews
 from ..models.records import Question, Worksheet
+from ..models.terms import FOLLOW_UP_SECONDS
 from . import confusions, items
 from .exercises import Exercises
 from .filters import Filter, filter_for
 from .items import Item
 from .queue_service import Queue
-from .replay import FOLLOW_UP_SECONDS
 from .text_index import searchable
 from .txn import Txn
 

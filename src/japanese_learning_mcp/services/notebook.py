@@ -1,0 +1,21 @@
+"""The memory as the readable exports show it."""
+
+from ..models.records import ItemRecord, Notebook
+from . import items, views
+from .examples import examples_of
+from .txn import Txn
+
+
+def read_notebook(txn: Txn) -> Notebook:
+    dated = "SELECT * FROM {} WHERE withdrawn_by IS NULL ORDER BY study_day, at, seq"
+    return Notebook(
+        views.profile(txn),
+        [_item_record(txn, seq) for seq in txn.column("SELECT item FROM item_state ORDER BY item")],
+        [(row["study_day"], views.mistake(txn, row)) for row in txn.rows(dated.format("mistakes"))],
+        [(row["study_day"], views.session(row)) for row in txn.rows(dated.format("sessions"))],
+    )
+
+
+def _item_record(txn: Txn, seq: int) -> ItemRecord:
+    examples = [views.example(row) for row in examples_of(txn, seq)]
+    return ItemRecord(views.full(txn, items.load(txn, seq)), examples, views.relations_of(txn, seq))
