@@ -11,8 +11,10 @@ from japanese_learning_mcp.formats import importing
 from japanese_learning_mcp.formats.parsed import AnkiReview, Entry, Options, Parsed
 from japanese_learning_mcp.japanese.normalize import is_kana, kanji_in, normalize_expression
 from japanese_learning_mcp.models.arguments import RecordSession, UpdateProfile
-from japanese_learning_mcp.services import import_service, profile_service, session_service
+from japanese_learning_mcp.services import profile_service
 from japanese_learning_mcp.services.memory import Memory
+from japanese_learning_mcp.services.study import sessions as session_service
+from japanese_learning_mcp.services.transfer import entries
 
 REVIEWS_PER_ITEM = 10
 _SKILLS = ["recognition"] * 5 + ["recall"] * 3 + ["usage"] * 2 + ["speaking", "listening"]
@@ -72,7 +74,7 @@ def build(database: Path, words: Sequence[Word], days: int) -> None:
         entry.status = {0: "mastered", 1: "backlog"}.get(row % 10)
         parsed.entries.append(entry)
     with Memory(database) as memory, memory.transaction("import", write=True) as txn:
-        import_service.save_entries(txn, parsed, parsed.entries, import_service.Overrides())
+        entries.save_entries(txn, parsed, parsed.entries, entries.Overrides())
         goal = {"language": "en", "target_level": "N1", "exam_date": iso(now + 200 * DAY)[:10]}
         profile_service.update_profile(txn, UpdateProfile.parse(goal))
         sessions = max(len(words) // 50, 3)

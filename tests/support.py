@@ -19,9 +19,9 @@ from japanese_learning_mcp.clock import DAY, iso
 from japanese_learning_mcp.mcp_api import schemas
 from japanese_learning_mcp.mcp_api.app import MemoryServer
 from japanese_learning_mcp.mcp_api.tools import CORE_TOOLS, TUTOR_TOOLS
-from japanese_learning_mcp.services import derived
 from japanese_learning_mcp.services.memory import Memory
-from japanese_learning_mcp.services.notebook import read_notebook
+from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.services.transfer.notebook import read_notebook
 
 ROOT = Path(__file__).parents[1]
 # Real word lists and decks, which are not ours to ship. Tests that need them skip without them.

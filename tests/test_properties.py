@@ -12,9 +12,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from japanese_learning_mcp.clock import DAY, iso
 from japanese_learning_mcp.japanese.normalize import fold, normalize_expression, readings_conflict
 from japanese_learning_mcp.models.terms import SKILLS
-from japanese_learning_mcp.services import derived
-from japanese_learning_mcp.services.notebook import read_notebook
 from japanese_learning_mcp.services.review_service import moved_mastery
+from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.services.transfer.notebook import read_notebook
 from support import Refused, tutor_on
 
 texts = st.text(st.one_of(st.sampled_from("～〜~ 　\tｶﾞがA\u3099\u200b"), st.characters()))

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 import stories
 from japanese_learning_mcp.clock import DAY, system_clock
 from japanese_learning_mcp.reports.pdf import find_browser
-from japanese_learning_mcp.services import dashboard_service
+from japanese_learning_mcp.services.insight import dashboard as dashboard_service
 from support import Clock, Refused
 
 ATTACK = '</script><img src=x onerror="window.attacked=1">{{7*7}}<!--'

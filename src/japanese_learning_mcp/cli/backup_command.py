@@ -2,8 +2,9 @@
 
 import argparse
 
-from ..config import absolute_path
-from ..db import backups
+from japanese_learning_mcp.config import absolute_path
+from japanese_learning_mcp.db import backups
+
 from .existing import existing_memory
 from .output import add_json_flag, names_a_folder, output_path, report
 

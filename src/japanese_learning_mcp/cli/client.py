@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters, types
 
-from .. import config
-from ..errors import UserError
+from japanese_learning_mcp import config
+from japanese_learning_mcp.errors import UserError
 
 _TIMEOUT_SECONDS = 120
 

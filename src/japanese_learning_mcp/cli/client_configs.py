@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
-from .. import config
-from ..errors import UserError
-from ..formats import jsonc
+from japanese_learning_mcp import config
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.formats import jsonc
 
 ENTRY_NAME = "japanese-learning"
 

@@ -4,12 +4,13 @@ import argparse
 import webbrowser
 from pathlib import Path
 
-from .. import config
-from ..errors import UserError
-from ..files import write_text
-from ..reports.dashboard import render_dashboard
-from ..services import dashboard_service
-from ..services.memory import Memory
+from japanese_learning_mcp import config
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.files import write_text
+from japanese_learning_mcp.reports.dashboard import render_dashboard
+from japanese_learning_mcp.services.insight import dashboard
+from japanese_learning_mcp.services.memory import Memory
+
 from .output import add_json_flag, output_path, report
 
 
@@ -31,4 +32,4 @@ def run(arguments: argparse.Namespace) -> None:
 
 def write_dashboard(database: Path, path: Path) -> None:
     with Memory(database) as memory:
-        write_text(path, render_dashboard(memory.read(dashboard_service.dashboard)))
+        write_text(path, render_dashboard(memory.read(dashboard.dashboard)))

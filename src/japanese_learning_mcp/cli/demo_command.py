@@ -7,9 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .. import config
-from ..clock import DAY, iso, system_clock
-from ..files import scratch_folder
+from japanese_learning_mcp import config
+from japanese_learning_mcp.clock import DAY, iso, system_clock
+from japanese_learning_mcp.files import scratch_folder
+
 from . import client
 from .dashboard_command import write_dashboard
 from .output import output_path, say

@@ -8,12 +8,13 @@ from importlib.metadata import version
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from .. import __version__, config
-from ..db import backups, migrate
-from ..errors import UserError
-from ..japanese import dictionary
-from ..services import derived
-from ..services.memory import Memory
+from japanese_learning_mcp import __version__, config
+from japanese_learning_mcp.db import backups, migrate
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.services.memory import Memory
+from japanese_learning_mcp.services.state import derived
+
 from . import client, client_configs
 from .output import add_json_flag, report
 

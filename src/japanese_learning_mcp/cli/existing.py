@@ -1,8 +1,8 @@
 """Opening the memory for a command that makes no sense without one."""
 
-from .. import config
-from ..errors import UserError
-from ..services.memory import Memory
+from japanese_learning_mcp import config
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.services.memory import Memory
 
 
 def existing_memory() -> Memory:

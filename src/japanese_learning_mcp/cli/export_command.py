@@ -3,12 +3,13 @@
 import argparse
 from typing import TextIO
 
-from ..errors import UserError
-from ..files import replacing
-from ..formats import anki_export, csv_export, jsonl, markdown_export
-from ..services import export_service
-from ..services.notebook import read_notebook
-from ..services.txn import Txn
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.files import replacing
+from japanese_learning_mcp.formats import anki_export, csv_export, jsonl, markdown_export
+from japanese_learning_mcp.services.transfer import whole_memory
+from japanese_learning_mcp.services.transfer.notebook import read_notebook
+from japanese_learning_mcp.store.txn import Txn
+
 from .existing import existing_memory
 from .output import add_json_flag, output_path, report
 
@@ -43,7 +44,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _write(txn: Txn, chosen: str, out: TextIO) -> None:
     if chosen == "jsonl":
-        jsonl.write(out, export_service.history_rows(txn))
+        jsonl.write(out, whole_memory.history_rows(txn))
         return
     notebook = read_notebook(txn)
     if chosen == "csv":

@@ -3,10 +3,11 @@
 import argparse
 from typing import Any
 
-from .. import config
-from ..errors import UserError
-from ..services import change_log
-from ..services.memory import Memory
+from japanese_learning_mcp import config
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.services.changes import log
+from japanese_learning_mcp.services.memory import Memory
+
 from .output import add_json_flag, report
 
 _MOST = 100_000
@@ -21,7 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not 1 <= arguments.limit <= _MOST:
         raise UserError(f"--limit must be between 1 and {_MOST:,}.")
     with Memory(config.database_path()) as memory:
-        changes = memory.read(lambda txn: change_log.recent_changes(txn, arguments.limit))
+        changes = memory.read(lambda txn: log.recent_changes(txn, arguments.limit))
     report(arguments, {"changes": changes}, map(_line, changes) if changes else ["No changes yet."])
 
 

@@ -9,17 +9,18 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from .. import config
-from ..errors import UserError, quote
-from ..files import scratch_folder
-from ..formats import importing, own_jsonl
-from ..formats.columns import FIELDS
-from ..formats.parsed import Options
-from ..models.arguments import UpdateItems
-from ..models.terms import ITEM_TYPES, LEVELS, STATUSES
-from ..services import export_service, import_service
-from ..services.memory import Memory
-from ..services.txn import Txn
+from japanese_learning_mcp import config
+from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.files import scratch_folder
+from japanese_learning_mcp.formats import importing, own_jsonl
+from japanese_learning_mcp.formats.columns import FIELDS
+from japanese_learning_mcp.formats.parsed import Options
+from japanese_learning_mcp.models.arguments import UpdateItems
+from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS, STATUSES
+from japanese_learning_mcp.services.memory import Memory
+from japanese_learning_mcp.services.transfer import entries, whole_memory
+from japanese_learning_mcp.store.txn import Txn
+
 from .output import add_json_flag, report
 
 T = TypeVar("T")
@@ -79,12 +80,10 @@ def _expanded(name: str) -> list[Path]:
 
 def _lists_and_decks(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], dict[str, Any]]:
     tags = tuple(UpdateItems.parse({"add_tags": arguments.tag}).add_tags or ())
-    overrides = import_service.Overrides(arguments.status, arguments.item_type, arguments.jlpt_level, tags)
+    overrides = entries.Overrides(arguments.status, arguments.item_type, arguments.jlpt_level, tags)
     options = Options(dict(map(_field_and_column, arguments.map)), arguments.deck, arguments.encoding)
     parsed = importing.read_files(_with_progress(paths, "Reading", "files"), options)
-    return lambda txn: import_service.save_entries(
-        txn, parsed, _with_progress(parsed.entries, "Saving", "rows"), overrides
-    )
+    return lambda txn: entries.save_entries(txn, parsed, _with_progress(parsed.entries, "Saving", "rows"), overrides)
 
 
 def _full_export(paths: list[Path]) -> Callable[[Txn], dict[str, Any]]:
@@ -93,7 +92,7 @@ def _full_export(paths: list[Path]) -> Callable[[Txn], dict[str, Any]]:
 
     def load(txn: Txn) -> dict[str, Any]:
         try:
-            return export_service.load_history(txn, _with_progress(own_jsonl.read(paths[0]), "Saving", "rows"))
+            return whole_memory.load_history(txn, _with_progress(own_jsonl.read(paths[0]), "Saving", "rows"))
         except UserError as error:
             raise UserError(f"Cannot import {paths[0]}: {error}. Nothing was imported.") from error
 

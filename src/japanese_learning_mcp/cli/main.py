@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from types import ModuleType
 
-from .. import __version__
-from ..errors import UserError
+from japanese_learning_mcp import __version__
+from japanese_learning_mcp.errors import UserError
+
 from .output import prepare_console
 
 PROGRAM = "japanese-learning-mcp"

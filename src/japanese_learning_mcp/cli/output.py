@@ -11,8 +11,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..config import absolute_path
-from ..errors import UserError
+from japanese_learning_mcp.config import absolute_path
+from japanese_learning_mcp.errors import UserError
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

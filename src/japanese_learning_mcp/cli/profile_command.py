@@ -4,11 +4,12 @@ import argparse
 
 from pydantic.fields import FieldInfo
 
-from .. import config
-from ..models.arguments import UpdateProfile
-from ..models.validation import choices_of
-from ..services import profile_service, views
-from ..services.memory import Memory
+from japanese_learning_mcp import config
+from japanese_learning_mcp.models.arguments import UpdateProfile
+from japanese_learning_mcp.models.validation import choices_of
+from japanese_learning_mcp.services import profile_service, views
+from japanese_learning_mcp.services.memory import Memory
+
 from .output import add_json_flag, report
 
 

@@ -2,10 +2,11 @@
 
 import argparse
 
-from .. import config
-from ..clock import system_clock
-from ..db.restore import restore
-from ..services.memory import Memory
+from japanese_learning_mcp import config
+from japanese_learning_mcp.clock import system_clock
+from japanese_learning_mcp.db.restore import restore
+from japanese_learning_mcp.services.memory import Memory
+
 from .output import add_json_flag, report
 
 

@@ -6,9 +6,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .. import config
-from ..files import replacing, unused_path, write_text
-from ..services.memory import Memory
+from japanese_learning_mcp import config
+from japanese_learning_mcp.files import replacing, unused_path, write_text
+from japanese_learning_mcp.services.memory import Memory
+
 from .client_configs import CLIENTS, ConfigFile
 from .output import add_json_flag, report
 

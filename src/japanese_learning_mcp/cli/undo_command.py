@@ -4,9 +4,10 @@ import argparse
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..errors import quote
-from ..models.arguments import UndoChange
-from ..services import erase_service, undo_service
+from japanese_learning_mcp.errors import quote
+from japanese_learning_mcp.models.arguments import UndoChange
+from japanese_learning_mcp.services.changes import erase, undo
+
 from .existing import existing_memory
 from .output import add_json_flag, report
 
@@ -26,9 +27,9 @@ def run(arguments: argparse.Namespace) -> None:
     result: Mapping[str, Any]
     with existing_memory() as memory:
         if arguments.erase:
-            result = erase_service.erase(memory, sent.id)
+            result = erase.erase(memory, sent.id)
         else:
-            result = memory.write("undo_change", lambda txn: undo_service.undo_change(txn, sent))
+            result = memory.write("undo_change", lambda txn: undo.undo_change(txn, sent))
     report(arguments, result, _summary(result))
 
 

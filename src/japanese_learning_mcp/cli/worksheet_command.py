@@ -3,16 +3,17 @@
 import argparse
 from pathlib import Path
 
-from .. import config
-from ..errors import UserError
-from ..files import unused_path, write_text
-from ..models.arguments import GetDueReviews
-from ..models.terms import ITEM_TYPES, LEVELS
-from ..reports import pdf
-from ..reports.worksheet import numbered, render_worksheet
-from ..services.filters import unknown_name_warning
-from ..services.memory import Memory
-from ..services.worksheet_service import MOST_QUESTIONS, worksheet
+from japanese_learning_mcp import config
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.files import unused_path, write_text
+from japanese_learning_mcp.models.arguments import GetDueReviews
+from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS
+from japanese_learning_mcp.reports import pdf
+from japanese_learning_mcp.reports.worksheet import numbered, render_worksheet
+from japanese_learning_mcp.services.memory import Memory
+from japanese_learning_mcp.services.worksheet.selection import MOST_QUESTIONS, worksheet
+from japanese_learning_mcp.store.filters import unknown_name_warning
+
 from .output import add_json_flag, output_path, report
 
 _FILTERS = ("item_type", "jlpt_level", "tag", "source", "include_not_due")

@@ -6,9 +6,10 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ..clock import DAY, iso
-from ..errors import StorageError
-from ..files import PARTIAL_SUFFIX, replacing
+from japanese_learning_mcp.clock import DAY, iso
+from japanese_learning_mcp.errors import StorageError
+from japanese_learning_mcp.files import PARTIAL_SUFFIX, replacing
+
 from .connection import connect_read_only, explaining_faults, unusable
 
 KEPT_PER_REASON = 7

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..errors import StorageError
-from ..files import make_folder
+from japanese_learning_mcp.errors import StorageError
+from japanese_learning_mcp.files import make_folder
 
 BUSY_SECONDS = 30
 

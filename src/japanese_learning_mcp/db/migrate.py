@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from ..clock import iso
+from japanese_learning_mcp.clock import iso
+
 from . import backups
 from .connection import DAMAGED, NOT_A_DATABASE, connect, transaction, unusable
 

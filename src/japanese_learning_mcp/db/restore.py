@@ -5,8 +5,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from ..errors import StorageError, UserError
-from ..files import replacing, scratch_folder
+from japanese_learning_mcp.errors import StorageError, UserError
+from japanese_learning_mcp.files import replacing, scratch_folder
+
 from . import backups, migrate
 from .connection import BUSY, connect, connect_read_only, explaining_faults, unusable
 

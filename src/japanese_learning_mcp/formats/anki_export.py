@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TextIO
 
-from ..models.records import ItemRecord
-from ..models.results import Mistake
+from japanese_learning_mcp.models.records import ItemRecord
+from japanese_learning_mcp.models.results import Mistake
 
 GUID_PREFIX = "jlmcp-"
 _HEADER = "#separator:tab\n#html:true\n#notetype:Basic\n#guid column:1\n#deck column:2\n#tags column:5\n"

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..errors import UserError, clip
-from ..japanese.languages import language_of
-from ..japanese.normalize import count_kana, fold, has_japanese
-from ..models.terms import MEANING_LIMIT
+from japanese_learning_mcp.errors import UserError, clip
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import count_kana, fold, has_japanese
+from japanese_learning_mcp.models.terms import MEANING_LIMIT
+
 from . import cells, headers
 from .columns import NoWords
 from .entries import EntryReader, clipped_tags

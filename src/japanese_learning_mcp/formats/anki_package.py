@@ -10,8 +10,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import UserError
-from ..files import scratch_folder
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.files import scratch_folder
+
 from . import anki_notes, cells
 from .anki_notes import Note
 from .columns import MEANINGS

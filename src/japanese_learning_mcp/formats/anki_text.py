@@ -2,8 +2,9 @@
 
 import re
 
-from ..errors import UserError
-from ..japanese.normalize import has_japanese, is_kana
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.japanese.normalize import has_japanese, is_kana
+
 from . import anki_export, anki_notes, cells, delimited, own_notes
 from .anki_notes import Note
 from .parsed import Line, Options, Parsed, Table

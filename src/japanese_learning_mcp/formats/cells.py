@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..japanese import dictionary
-from ..japanese.normalize import (
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.japanese.normalize import (
     KANA,
     KANJI,
     bare,
@@ -17,7 +17,7 @@ from ..japanese.normalize import (
     starts_with_tilde,
     to_hiragana,
 )
-from ..models.terms import LEVELS, WORD_LIMIT
+from japanese_learning_mcp.models.terms import LEVELS, WORD_LIMIT
 
 _SOUNDS = f"[{KANA}][{KANA}・]*+"
 _BASE = r" ?([^\s\[\]()（）]{1,40}?)"

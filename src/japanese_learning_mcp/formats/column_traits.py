@@ -5,9 +5,18 @@ import string
 from collections.abc import Callable
 from functools import cached_property
 
-from ..japanese import dictionary, romaji
-from ..japanese.languages import language_of
-from ..japanese.normalize import bare, count_kana, fold, has_japanese, is_kana, kanji_in, reading_alternatives
+from japanese_learning_mcp.japanese import dictionary, romaji
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import (
+    bare,
+    count_kana,
+    fold,
+    has_japanese,
+    is_kana,
+    kanji_in,
+    reading_alternatives,
+)
+
 from . import cells, headers, mixed_cells
 from .markup import plain_text
 from .parsed import Table

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from ..errors import UserError, quote
-from ..japanese import dictionary
-from ..japanese.languages import language_of
-from ..japanese.normalize import count_kana, fold, kanji_in
+from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import count_kana, fold, kanji_in
+
 from . import cells, headers
 from . import column_traits as traits
 from .column_traits import Column

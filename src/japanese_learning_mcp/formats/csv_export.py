@@ -4,8 +4,8 @@ import csv
 from collections.abc import Iterable
 from typing import TextIO
 
-from ..models.records import ItemRecord
-from ..models.terms import SKILLS
+from japanese_learning_mcp.models.records import ItemRecord
+from japanese_learning_mcp.models.terms import SKILLS
 
 _ITEM_COLUMNS = ("expression", "reading", "meaning_zh", "meaning_en", "meaning_ja", "item_type", "jlpt_level", "status")
 READ_BACK = (

@@ -4,9 +4,9 @@ import codecs
 import re
 from contextlib import suppress
 
-from ..errors import UserError, quote
-from ..japanese import dictionary
-from ..japanese.normalize import KANA, KANJI
+from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.japanese.normalize import KANA, KANJI
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

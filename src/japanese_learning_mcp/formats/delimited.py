@@ -7,8 +7,9 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from ..errors import UserError
-from ..japanese.normalize import KANA, KANJI, TILDES, is_kana
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.japanese.normalize import KANA, KANJI, TILDES, is_kana
+
 from . import headers
 from .cells import could_read, is_known_reading, with_word_set_apart
 from .parsed import MOST_COLUMNS, MOST_TEXT_BYTES, Line, check_row_count

@@ -5,12 +5,27 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import PurePath
 
-from ..errors import clip
-from ..japanese.characters import fold_characters
-from ..japanese.languages import language_of
-from ..japanese.normalize import count_kana, has_japanese, is_kana, normalize_expression, readings_conflict, to_hiragana
-from ..models.terms import EXAMPLE_SOURCES, ITEM_TYPES, MEANING_LIMIT, STATUSES, TEXT_LIMIT, WORD_LIMIT
-from ..models.validation import DAMAGED_TEXT
+from japanese_learning_mcp.errors import clip
+from japanese_learning_mcp.japanese.characters import fold_characters
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import (
+    count_kana,
+    has_japanese,
+    is_kana,
+    normalize_expression,
+    readings_conflict,
+    to_hiragana,
+)
+from japanese_learning_mcp.models.terms import (
+    EXAMPLE_SOURCES,
+    ITEM_TYPES,
+    MEANING_LIMIT,
+    STATUSES,
+    TEXT_LIMIT,
+    WORD_LIMIT,
+)
+from japanese_learning_mcp.models.validation import DAMAGED_TEXT
+
 from . import cells, column_traits, columns, headers, mixed_cells
 from .column_traits import Column
 from .columns import Layout

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..japanese.normalize import fold
+from japanese_learning_mcp.japanese.normalize import fold
 
 IGNORED = "ignored"
 # A name that fits any content, such as Front.

@@ -5,7 +5,8 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import UserError
+from japanese_learning_mcp.errors import UserError
+
 from . import anki_package, anki_text, decoding, delimited, word_lists, workbook
 from .columns import NoWords
 from .parsed import MOST_ROWS, MOST_TEXT_BYTES, Line, Options, Parsed, check_row_count, check_unpacked_size

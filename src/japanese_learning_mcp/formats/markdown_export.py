@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TextIO
 
-from ..models.records import ItemRecord, Notebook
-from ..models.results import Mistake, Profile
-from ..models.terms import ITEM_TYPES
+from japanese_learning_mcp.models.records import ItemRecord, Notebook
+from japanese_learning_mcp.models.results import Mistake, Profile
+from japanese_learning_mcp.models.terms import ITEM_TYPES
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

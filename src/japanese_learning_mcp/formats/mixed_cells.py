@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ..japanese.languages import language_of
-from ..japanese.normalize import KANA, KANJI, TILDES, bare, count_kana, has_japanese, is_kana
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import KANA, KANJI, TILDES, bare, count_kana, has_japanese, is_kana
+
 from . import cells
 
 _LETTER = f"[{KANJI}{KANA}{TILDES}・]"

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import UserError
+from japanese_learning_mcp.errors import UserError
+
 from .jsonl import FORMAT, FORMAT_VERSION, TableRow
 
 _LONGEST_LINE = 16_000_000

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
-from ..errors import UserError, clip
+from japanese_learning_mcp.errors import UserError, clip
 
 MOST_ROWS = 500_000
 MOST_REVIEWS = 5_000_000

@@ -3,9 +3,10 @@
 from collections import Counter
 from itertools import islice
 
-from ..japanese import dictionary
-from ..japanese.languages import language_of
-from ..japanese.normalize import has_japanese, is_kana
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import has_japanese, is_kana
+
 from . import cells, mixed_cells
 from .parsed import MOST_ROWS, Line, check_row_count
 

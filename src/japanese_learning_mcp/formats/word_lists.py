@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
-from ..japanese import dictionary
-from ..japanese.languages import language_of
-from ..japanese.normalize import has_japanese, is_kana, to_hiragana
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import has_japanese, is_kana, to_hiragana
+
 from . import csv_export, headers, own_csv, side_by_side
 from .columns import NoWords
 from .entries import EntryReader

@@ -6,7 +6,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from ..errors import UserError
+from japanese_learning_mcp.errors import UserError
+
 from .delimited import tidy_line
 from .parsed import MOST_COLUMNS, MOST_TEXT_BYTES, Line, check_row_count
 

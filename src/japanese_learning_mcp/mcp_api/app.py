@@ -10,12 +10,13 @@ from mcp import MCPError, types
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError
 
-from .. import __version__
-from ..config import SERVER_NAME
-from ..errors import UserError, clip
-from ..models.arguments import IdempotencyKey
-from ..models.terms import TEXT_LIMIT
-from ..services.memory import Memory, Retry
+from japanese_learning_mcp import __version__
+from japanese_learning_mcp.config import SERVER_NAME
+from japanese_learning_mcp.errors import UserError, clip
+from japanese_learning_mcp.models.arguments import IdempotencyKey
+from japanese_learning_mcp.models.terms import TEXT_LIMIT
+from japanese_learning_mcp.services.memory import Memory, Retry
+
 from . import prompts, schemas
 from .fitting import Budget, fit
 from .resources import RESOURCES, Resource

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..errors import clip
-from ..services.txn import as_json
+from japanese_learning_mcp.errors import clip
+from japanese_learning_mcp.store.txn import as_json
 
 Result = dict[str, Any]
 

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ..models.arguments import GetDueReviews
-from ..models.terms import PAGE_LIMIT, PAGE_SIZE
-from ..services import history_service, progress_service, queue_service, views
-from ..services.txn import Txn
-from ..services.weak_points import weak_points
+from japanese_learning_mcp.models.arguments import GetDueReviews
+from japanese_learning_mcp.models.terms import PAGE_LIMIT, PAGE_SIZE
+from japanese_learning_mcp.services import views
+from japanese_learning_mcp.services.insight import history, progress
+from japanese_learning_mcp.services.insight.weak_points import weak_points
+from japanese_learning_mcp.services.study import queue
+from japanese_learning_mcp.store.txn import Txn
 
 _STATS_DAYS = 30
 
@@ -24,7 +26,7 @@ class Resource(NamedTuple):
 
 
 def _profile(txn: Txn) -> Mapping[str, Any]:
-    practised_count, mastery = progress_service.mean_mastery(txn)
+    practised_count, mastery = progress.mean_mastery(txn)
     return {
         **views.profile(txn),
         "practised_count": practised_count,
@@ -34,12 +36,12 @@ def _profile(txn: Txn) -> Mapping[str, Any]:
 
 
 def _recent_mistakes(txn: Txn) -> Mapping[str, Any]:
-    mistakes = history_service.recent_mistakes(txn, PAGE_SIZE + 1)
+    mistakes = history.recent_mistakes(txn, PAGE_SIZE + 1)
     return {"mistakes": mistakes[:PAGE_SIZE], "has_more": len(mistakes) > PAGE_SIZE}
 
 
 def _due_today(txn: Txn) -> Mapping[str, Any]:
-    return queue_service.get_due_reviews(txn, GetDueReviews.parse({"as_of": txn.today, "limit": PAGE_LIMIT}))
+    return queue.get_due_reviews(txn, GetDueReviews.parse({"as_of": txn.today, "limit": PAGE_LIMIT}))
 
 
 RESOURCES = (
@@ -48,7 +50,7 @@ RESOURCES = (
         "stats",
         "Study statistics",
         "The last 30 days of reviews and mistakes, items by level and status, and the coming load.",
-        lambda txn: progress_service.progress(txn, _STATS_DAYS),
+        lambda txn: progress.progress(txn, _STATS_DAYS),
     ),
     Resource("recent-mistakes", "Recent mistakes", "The latest 20 mistakes, newest first.", _recent_mistakes),
     Resource("due-today", "Due today", "The review queue up to the end of this study day, at 04:00.", _due_today),

@@ -6,8 +6,9 @@ from typing import Any, NotRequired, Union, get_args, get_origin, get_type_hints
 
 from mcp import types
 
-from ..models.arguments import IdempotencyKey
-from ..models.validation import Arguments
+from japanese_learning_mcp.models.arguments import IdempotencyKey
+from japanese_learning_mcp.models.validation import Arguments
+
 from .tools import Tool
 
 Schema = dict[str, Any]

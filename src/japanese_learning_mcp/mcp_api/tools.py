@@ -3,26 +3,16 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
-from ..models import arguments as args
-from ..models.terms import TEXT_LIMIT
-from ..models.validation import Arguments
-from ..services import (
-    analysis_service,
-    briefing_service,
-    curation_service,
-    grading_service,
-    history_service,
-    item_service,
-    mistake_service,
-    profile_service,
-    progress_service,
-    queue_service,
-    relation_service,
-    search_service,
-    session_service,
-    undo_service,
-)
-from ..services.txn import Txn
+from japanese_learning_mcp.models import arguments as args
+from japanese_learning_mcp.models.terms import TEXT_LIMIT
+from japanese_learning_mcp.models.validation import Arguments
+from japanese_learning_mcp.services import curation, item_service, mistake_service, profile_service, relation_service
+from japanese_learning_mcp.services.changes import undo
+from japanese_learning_mcp.services.insight import briefing, history, progress
+from japanese_learning_mcp.services.lookup import passage, search
+from japanese_learning_mcp.services.study import grading, queue, sessions
+from japanese_learning_mcp.store.txn import Txn
+
 from .fitting import Budget
 
 # appends: adds a row each time. sets: may overwrite, and a repeat changes nothing. saves: does both.
@@ -44,7 +34,7 @@ class Tool(NamedTuple):
 
 CORE_TOOLS = (
     Tool(
-        search_service.search_items,
+        search.search_items,
         args.SearchItems,
         "Search saved items",
         "reads",
@@ -77,7 +67,7 @@ CORE_TOOLS = (
         "no mastery or date, but its item returns as a follow-up. For a quiz answer use submit_review alone.",
     ),
     Tool(
-        queue_service.get_due_reviews,
+        queue.get_due_reviews,
         args.GetDueReviews,
         "List what to review",
         "reads",
@@ -86,7 +76,7 @@ CORE_TOOLS = (
         "Grade each with submit_review.",
     ),
     Tool(
-        grading_service.submit_review,
+        grading.submit_review,
         args.SubmitReview,
         "Grade an answer",
         "appends",
@@ -97,7 +87,7 @@ CORE_TOOLS = (
 
 TUTOR_TOOLS = (
     Tool(
-        briefing_service.get_briefing,
+        briefing.get_briefing,
         args.NoArguments,
         "Open a conversation",
         "reads",
@@ -106,7 +96,7 @@ TUTOR_TOOLS = (
         Budget(size=4_000, fewest_rows=2),
     ),
     Tool(
-        history_service.get_item,
+        history.get_item,
         args.GetItem,
         "Show one item in full",
         "reads",
@@ -115,7 +105,7 @@ TUTOR_TOOLS = (
         Budget(row_width=TEXT_LIMIT),
     ),
     Tool(
-        history_service.search_history,
+        history.search_history,
         args.SearchHistory,
         "Search mistakes and sessions",
         "reads",
@@ -124,7 +114,7 @@ TUTOR_TOOLS = (
         Budget(row_width=1_000),
     ),
     Tool(
-        progress_service.get_progress,
+        progress.get_progress,
         args.GetProgress,
         "Show progress",
         "reads",
@@ -132,7 +122,7 @@ TUTOR_TOOLS = (
         'coming load. With an exam_date in the profile, goal answers "am I on track?".',
     ),
     Tool(
-        analysis_service.analyze_text,
+        passage.analyze_text,
         args.AnalyzeText,
         "Check a passage",
         "reads",
@@ -141,7 +131,7 @@ TUTOR_TOOLS = (
         "with record_session under one source, for get_due_reviews to quiz.",
     ),
     Tool(
-        session_service.record_session,
+        sessions.record_session,
         args.RecordSession,
         "Save a conversation",
         "saves",
@@ -151,7 +141,7 @@ TUTOR_TOOLS = (
         "Mistakes and reviews count again if sent again.",
     ),
     Tool(
-        curation_service.update_items,
+        curation.update_items,
         args.UpdateItems,
         "Update many items",
         "sets",
@@ -159,7 +149,7 @@ TUTOR_TOOLS = (
         "Needs a filter and a change. Archived items are skipped unless status or item_ids names them.",
     ),
     Tool(
-        curation_service.merge_items,
+        curation.merge_items,
         args.MergeItems,
         "Merge two duplicates",
         "sets",
@@ -176,7 +166,7 @@ TUTOR_TOOLS = (
         "corrected). Changing scheduler recomputes due dates, reversibly; ask first.",
     ),
     Tool(
-        undo_service.undo_change,
+        undo.undo_change,
         args.UndoChange,
         "Undo",
         "sets",

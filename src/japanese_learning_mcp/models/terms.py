@@ -2,7 +2,7 @@
 
 from typing import Literal, get_args
 
-from ..clock import DAY
+from japanese_learning_mcp.clock import DAY
 
 ItemType = Literal["vocabulary", "grammar", "kanji", "phrase"]
 Status = Literal["backlog", "learning", "mastered", "archived"]

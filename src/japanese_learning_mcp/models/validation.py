@@ -10,7 +10,8 @@ from typing import Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_core import ErrorDetails
 
-from ..errors import UserError, quote
+from japanese_learning_mcp.errors import UserError, quote
+
 from .terms import LIST_LIMIT
 
 _PROBLEMS_SHOWN = 10

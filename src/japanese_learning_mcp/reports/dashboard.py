@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ..clock import add_days, days_between
-from ..japanese.characters import folds_touching
-from ..models.records import Dashboard
-from ..models.results import Confusion
-from ..models.terms import ITEM_TYPES, LEVELS, SKILLS, STATUSES
-from ..models.tutor_results import DayReviews
+from japanese_learning_mcp.clock import add_days, days_between
+from japanese_learning_mcp.japanese.characters import folds_touching
+from japanese_learning_mcp.models.records import Dashboard
+from japanese_learning_mcp.models.results import Confusion
+from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS, SKILLS, STATUSES
+from japanese_learning_mcp.models.tutor_results import DayReviews
+
 from .rendering import render
 
 _SHADES = 4

@@ -5,9 +5,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from ..config import BROWSER_VARIABLE
-from ..errors import UserError
-from ..files import replacing, scratch_folder
+from japanese_learning_mcp.config import BROWSER_VARIABLE
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.files import replacing, scratch_folder
 
 _COMMANDS = (
     "google-chrome",

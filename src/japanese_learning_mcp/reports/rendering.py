@@ -6,7 +6,7 @@ from typing import Any
 
 import jinja2
 
-from ..japanese.languages import language_of
+from japanese_learning_mcp.japanese.languages import language_of
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _LANGUAGE_TAGS = {"zh": "zh-Hans", "en": "en", "ja": "ja"}

@@ -1,6 +1,7 @@
 """The printable sheet."""
 
-from ..models.records import Question, Worksheet
+from japanese_learning_mcp.models.records import Question, Worksheet
+
 from .rendering import render
 
 _SECTIONS = ("reading", "meaning", "word", "gap", "choice", "correct")

@@ -1,8 +1,8 @@
 """Saving an item: `upsert_item`."""
 
-from ..errors import UserError, quote
-from ..japanese import dictionary
-from ..japanese.normalize import (
+from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.japanese.normalize import (
     has_japanese,
     is_kana,
     kanji_in,
@@ -10,15 +10,26 @@ from ..japanese.normalize import (
     reading_alternatives,
     readings_conflict,
 )
-from ..models.arguments import UpsertItem
-from ..models.results import UpsertResult
-from ..models.terms import MEANING_FIELDS, SKILLS
-from . import derived, edits, items, keys, matching, references, views
-from .edits import Patch
-from .examples import add_example
-from .item_edits import create_item, edit_item, replaced_tags_patch, restated, status_patch, tags_patch
-from .items import Item
-from .txn import Txn, joined, json_list
+from japanese_learning_mcp.models.arguments import UpsertItem
+from japanese_learning_mcp.models.results import UpsertResult
+from japanese_learning_mcp.models.terms import MEANING_FIELDS, SKILLS
+from japanese_learning_mcp.store import edits, items, keys
+from japanese_learning_mcp.store.edits import Patch
+from japanese_learning_mcp.store.examples import add_example
+from japanese_learning_mcp.store.item_edits import (
+    create_item,
+    edit_item,
+    replaced_tags_patch,
+    restated,
+    status_patch,
+    tags_patch,
+)
+from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.txn import Txn, joined, json_list
+
+from . import views
+from .lookup import identity, matching
+from .state import derived
 
 _PLAIN_FIELDS = (*MEANING_FIELDS, "notes", "source")
 _SIMILAR_SHOWN = 5
@@ -27,7 +38,7 @@ _SIMILAR_SHOWN = 5
 def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResult:
     sent = _with_reading_apart(txn, sent)
     _check(sent)
-    stored = references.resolve(txn, sent.item_id) if sent.item_id else _same_item(txn, sent)
+    stored = identity.resolve(txn, sent.item_id) if sent.item_id else _same_item(txn, sent)
     mastery = _mastery_to_set(sent, stored)
     patch = _patch(txn, sent, stored) if stored else {}
     seq = stored["seq"] if stored else _create(txn, sent)
@@ -40,8 +51,8 @@ def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResu
     if patch or mastery or not stored:
         derived.refresh(txn, seq)
     item = items.load(txn, seq)
-    if patch.keys() & {"expression", "item_type", "reading"} and (twin := references.twin_of(txn, item)):
-        raise UserError(f"That would duplicate {references.describe(txn, [twin])}. Update that item instead.")
+    if patch.keys() & {"expression", "item_type", "reading"} and (twin := identity.twin_of(txn, item)):
+        raise UserError(f"That would duplicate {identity.describe(txn, [twin])}. Update that item instead.")
     was_archived = stored is not None and stored["status"] == "archived"
     lacks_dictionary = not stored and has_japanese(sent.expression) and not dictionary.available()
     return {
@@ -58,11 +69,11 @@ def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResu
 
 def _with_reading_apart(txn: Txn, sent: UpsertItem) -> UpsertItem:
     """Errors name a homograph as 上手[じょうず], and a model copies that."""
-    _, word, reading = references.split(sent.expression)
+    _, word, reading = identity.split(sent.expression)
     is_reading = reading and is_kana(reading) and kanji_in(word) and len(reading) >= len(word) and reading != "する"
     if not is_reading or sent.item_type != "vocabulary" or readings_conflict(reading, sent.reading):
         return sent
-    if references.named(txn, sent.expression, [sent.item_type]):
+    if identity.named(txn, sent.expression, [sent.item_type]):
         return sent
     return sent.model_copy(update={"expression": word, "reading": sent.reading or reading})
 
@@ -77,21 +88,21 @@ def _check(sent: UpsertItem) -> None:
 
 
 def _same_item(txn: Txn, sent: UpsertItem) -> Item | None:
-    namesakes = references.named(txn, sent.expression, [sent.item_type], sent.reading)
+    namesakes = identity.named(txn, sent.expression, [sent.item_type], sent.reading)
     fitting = namesakes
     if sent.item_type == "vocabulary":
-        fitting = [item for item in namesakes if not references.conflicts(txn, item, sent.reading)]
+        fitting = [item for item in namesakes if not identity.conflicts(txn, item, sent.reading)]
         if sent.homograph:
             fitting = [item for item in fitting if reading_alternatives(item["reading"])]
         elif namesakes and not fitting:
             raise UserError(
-                f"{sent.expression} is saved with another reading: {references.describe(txn, namesakes)}. "
+                f"{sent.expression} is saved with another reading: {identity.describe(txn, namesakes)}. "
                 f"To correct that item, repeat the call with its item_id. If {sent.reading} is a different word, "
                 "repeat it with homograph=true to save a second item."
             )
     if len(fitting) > 1:
         raise UserError(
-            f"{sent.expression} fits several items: {references.describe(txn, fitting)}. "
+            f"{sent.expression} fits several items: {identity.describe(txn, fitting)}. "
             "Send the one reading that you mean, or its item_id."
         )
     return fitting[0] if fitting else None
@@ -133,7 +144,7 @@ def _identity(txn: Txn, sent: UpsertItem, stored: Item) -> Patch:
     corrects = bool(sent.item_id) and not by_old_id and keys.name_key(sent.item_type, sent.expression) not in aliases
     wanted: Patch = {"expression": sent.expression, "item_type": sent.item_type} if corrects else {}
     is_free = stored["reading"] in (None, sent.reading) or "reading" in (sent.clear or ())
-    if sent.reading and (corrects or is_free or references.conflicts(txn, stored, sent.reading)):
+    if sent.reading and (corrects or is_free or identity.conflicts(txn, stored, sent.reading)):
         wanted["reading"] = sent.reading
     return wanted
 

@@ -9,13 +9,15 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
-from ..clock import HOUR, MINUTE, Clock, day_end, system_clock
-from ..db import backups, migrate
-from ..db.connection import explaining_faults, transaction
-from ..errors import StorageError, UserError
-from ..models.results import Receipt
-from . import derived, text_index
-from .txn import Txn, as_json, joined
+from japanese_learning_mcp.clock import HOUR, MINUTE, Clock, day_end, system_clock
+from japanese_learning_mcp.db import backups, migrate
+from japanese_learning_mcp.db.connection import explaining_faults, transaction
+from japanese_learning_mcp.errors import StorageError, UserError
+from japanese_learning_mcp.models.results import Receipt
+from japanese_learning_mcp.store import text_index
+from japanese_learning_mcp.store.txn import Txn, as_json, joined
+
+from .state import derived
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Receipt)

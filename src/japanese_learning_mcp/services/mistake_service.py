@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 
-from ..japanese.normalize import fold
-from ..models.arguments import RecordMistake
-from ..models.results import MistakeResult
-from . import confusions, derived, references, views
-from .items import Item
-from .txn import Row, Txn
+from japanese_learning_mcp.japanese.normalize import fold
+from japanese_learning_mcp.models.arguments import RecordMistake
+from japanese_learning_mcp.models.results import MistakeResult
+from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.txn import Row, Txn
+
+from . import views
+from .lookup import confusions, identity
+from .state import derived
 
 # Here the answer is a sound, a meaning or a particle, and only looks like a word: は is not 歯.
 _RECEPTIVE = ("recognition", "reading", "listening")
@@ -18,7 +21,7 @@ _TEXT_FIELDS = {"prompt", "user_answer", "expected_answer", "explanation", "sour
 
 def record_mistake(txn: Txn, sent: RecordMistake, at: int | None = None) -> MistakeResult:
     at = txn.event_time("occurred_at", sent.occurred_at, at)
-    item = references.resolve(txn, sent.item_id, optional=True) if sent.item_id else None
+    item = identity.resolve(txn, sent.item_id, optional=True) if sent.item_id else None
     asked_for_meaning = (sent.activity_type, sent.problem_type) == ("review", "meaning")
     task = "recognition" if asked_for_meaning else sent.activity_type
     other = other_word(txn, item, sent.confused_with, sent.user_answer, task, sent.problem_type)

@@ -1,13 +1,16 @@
 """The learner's settings and lasting facts: `update_profile`."""
 
-from .. import clock
-from ..errors import UserError, quote
-from ..japanese.normalize import fold
-from ..models.arguments import UpdateProfile
-from ..models.tutor_results import ProfileResult
-from . import derived, edits, views
-from .edits import Patch
-from .txn import PROFILE_DEFAULTS, Txn, json_list
+from japanese_learning_mcp import clock
+from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.japanese.normalize import fold
+from japanese_learning_mcp.models.arguments import UpdateProfile
+from japanese_learning_mcp.models.tutor_results import ProfileResult
+from japanese_learning_mcp.store import edits
+from japanese_learning_mcp.store.edits import Patch
+from japanese_learning_mcp.store.txn import PROFILE_DEFAULTS, Txn, json_list
+
+from . import views
+from .state import derived
 
 MOST_NOTES = 50
 _SETTINGS = {"language", "target_level", "exam_date", "timezone", "scheduler", "desired_retention", "new_per_day"}

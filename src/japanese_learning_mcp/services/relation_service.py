@@ -1,17 +1,20 @@
 """Links between two items."""
 
-from ..errors import UserError
-from ..models.arguments import AddRelation
-from ..models.results import RelationResult
-from . import edits, references, relations, views
-from .txn import Txn
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.models.arguments import AddRelation
+from japanese_learning_mcp.models.results import RelationResult
+from japanese_learning_mcp.store import edits, relations
+from japanese_learning_mcp.store.txn import Txn
+
+from . import views
+from .lookup import identity
 
 
 def add_relation(txn: Txn, sent: AddRelation) -> RelationResult:
     start, end = relations.in_order(
         sent.relation_type,
-        references.resolve(txn, sent.from_item_id, "from_item_id"),
-        references.resolve(txn, sent.to_item_id, "to_item_id"),
+        identity.resolve(txn, sent.from_item_id, "from_item_id"),
+        identity.resolve(txn, sent.to_item_id, "to_item_id"),
     )
     if start["seq"] == end["seq"]:
         raise UserError(f"{start['expression']} cannot relate to itself. Send two different items.")

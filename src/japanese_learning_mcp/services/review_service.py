@@ -1,7 +1,7 @@
 """The rules of a review: what a score does to mastery, and when the fixed table asks again."""
 
-from ..clock import DAY, MINUTE
-from ..models.terms import SKILLS
+from japanese_learning_mcp.clock import DAY, MINUTE
+from japanese_learning_mcp.models.terms import SKILLS
 
 INTERVAL_SECONDS = {0: 10 * MINUTE, 1: 1 * DAY, 2: 3 * DAY, 3: 7 * DAY, 4: 14 * DAY, 5: 30 * DAY}
 TOP_SCORE = 5

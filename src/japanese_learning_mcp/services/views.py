@@ -2,13 +2,13 @@
 
 from typing import cast
 
-from ..clock import iso
-from ..japanese.normalize import normalize_expression
-from ..models import results
-from ..models.terms import FOLLOW_UP_SECONDS, MEANING_FIELDS, PASS_SCORE, SKILLS
-from . import items, keys, relations
-from .items import Item
-from .txn import Row, Txn, json_list
+from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.japanese.normalize import normalize_expression
+from japanese_learning_mcp.models import results
+from japanese_learning_mcp.models.terms import FOLLOW_UP_SECONDS, MEANING_FIELDS, PASS_SCORE, SKILLS
+from japanese_learning_mcp.store import items, keys, relations
+from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.txn import Row, Txn, json_list
 
 MASTERY_DIGITS = 6
 

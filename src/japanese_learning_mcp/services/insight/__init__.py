@@ -1,0 +1,1 @@
+"""Looking at the memory as a whole. Nothing here writes."""

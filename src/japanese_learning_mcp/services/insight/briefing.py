@@ -1,0 +1,65 @@
+"""All that a tutor needs to open a conversation: `get_briefing`."""
+
+from japanese_learning_mcp.clock import day_end, days_between, iso
+from japanese_learning_mcp.models.arguments import NoArguments
+from japanese_learning_mcp.models.tutor_results import Briefing
+from japanese_learning_mcp.services import views
+from japanese_learning_mcp.services.study.queue import Queue
+from japanese_learning_mcp.store.txn import Txn
+
+from . import progress, workload
+from .weak_points import weak_points
+
+_HOW_TO_BEGIN = (
+    "No items are saved yet. Ask for the learner's language, level, goal and exam date, and save them with "
+    "update_profile. Save words as they come up, with record_session at the end. Anki decks and word lists can be "
+    "brought in from a terminal: japanese-learning-mcp import FILE."
+)
+_WELCOME_BACK = (
+    "Back after a break: do not try to clear everything. Take one page of get_due_reviews, and hold back new items."
+)
+_BREAK_DAYS = 5
+_LIGHT_QUEUE = 20
+_RECENT_ITEMS = 200
+_SOURCES_SHOWN = 4
+
+
+def get_briefing(txn: Txn, _: NoArguments) -> Briefing:
+    queue = Queue(txn, txn.now)
+    latest = "SELECT * FROM sessions WHERE withdrawn_by IS NULL AND {} ORDER BY at DESC, seq DESC"
+    last_session, planned = txn.first(latest.format("1")), txn.first(latest.format("next_steps IS NOT NULL"))
+    last_day, exam_date = progress.last_study_day(txn), txn.profile["exam_date"]
+    days_away = max(0, days_between(last_day, txn.today)) if last_day else None
+    due_count = queue.due_count()
+    return {
+        "now": iso(txn.now),
+        "today": txn.today,
+        "profile": views.profile(txn),
+        "due_count": due_count,
+        "due_later_today": Queue(txn, day_end(txn.today, txn.zone)).due_count() - due_count or None,
+        "new_count": queue.new_count(),
+        "days_since_last_study": days_away,
+        "days_to_exam": days_between(txn.today, exam_date) if exam_date else None,
+        "last_session": {**views.session(last_session), "next_steps": None} if last_session else None,
+        "next_steps": planned["next_steps"] if planned else None,
+        "next_steps_from": planned["study_day"] if planned and planned != last_session else None,
+        "recent_sources": _recent_sources(txn) or None,
+        "follow_ups": queue.follow_ups(),
+        **weak_points(txn),
+        "advice": _advice(txn, days_away or 0, due_count),
+        "has_more": None,
+    }
+
+
+def _recent_sources(txn: Txn) -> list[str]:
+    """So that "that story's words" can be found by a tutor who never saw the story."""
+    sql = "SELECT source FROM items WHERE withdrawn_by IS NULL ORDER BY seq DESC LIMIT ?"
+    return list(dict.fromkeys(filter(None, txn.column(sql, (_RECENT_ITEMS,)))))[:_SOURCES_SHOWN]
+
+
+def _advice(txn: Txn, days_away: int, due_count: int) -> str | None:
+    if not txn.first("SELECT 1 FROM item_state"):
+        return _HOW_TO_BEGIN
+    if heavy := workload.heavy_load(txn):
+        return f"{heavy} {progress.SWITCH_TO_FSRS}"
+    return _WELCOME_BACK if days_away >= _BREAK_DAYS and due_count > _LIGHT_QUEUE else None

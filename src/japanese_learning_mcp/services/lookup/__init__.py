@@ -1,0 +1,1 @@
+"""From what someone wrote to the saved items that it means. Nothing here writes."""

@@ -1,0 +1,129 @@
+"""Which saved items a piece of Japanese could be. Matching only ever suggests; identity is in `references`."""
+
+from collections.abc import Iterable
+
+from japanese_learning_mcp.japanese import dictionary, grammar, inflection, romaji, variants
+from japanese_learning_mcp.japanese.characters import fold_characters
+from japanese_learning_mcp.japanese.normalize import bare, has_japanese, is_kana, readings_conflict, spelling_key
+from japanese_learning_mcp.store import items, keys
+from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.txn import IN_LIST, Row, Txn, as_json
+
+_LONGEST_VARIANT = 40
+_MOST_CANDIDATES = 300
+
+
+def by_spelling(txn: Txn, text: str) -> list[int]:
+    return keys.find(txn, keys.SPELLING, [spelling_key(text)])
+
+
+def by_reading(txn: Txn, text: str) -> list[int]:
+    return keys.find(txn, keys.READING, [spelling_key(text)])
+
+
+def by_characters(txn: Txn, text: str) -> list[int]:
+    """Items spelled like `text` in simplified, old or Japanese characters."""
+    return keys.find(txn, keys.CHARACTERS, [fold_characters(spelling_key(text))])
+
+
+def by_form(txn: Txn, text: str) -> list[int]:
+    """Items of which `text` is a variant spelling, an inflection, or both."""
+    return list(dict.fromkeys([*by_variant(txn, text), *by_inflection(txn, text)]))
+
+
+def by_variant(txn: Txn, text: str, reading: str | None = None) -> list[int]:
+    word = bare(text)
+    if len(word) > _LONGEST_VARIANT or not has_japanese(word):
+        return []
+    outlines = variants.variant_outlines(word)
+    candidates = keys.find(txn, (keys.OUTLINE, keys.READING), outlines)
+    if not candidates:
+        return []
+    sql = f"SELECT seq, expression, reading, spellings FROM items WHERE seq {IN_LIST} AND item_type <> 'kanji'"
+    rows = txn.rows(sql, (as_json(candidates[:_MOST_CANDIDATES]),))
+    return [item["seq"] for item in rows if is_variant(word, reading, item)]
+
+
+def is_variant(text: str, reading: str | None, item: Row) -> bool:
+    word = bare(text)
+    return any(variants.are_variants(word, reading, spelling, item["reading"]) for spelling in keys.spellings_of(item))
+
+
+def by_inflection(txn: Txn, text: str) -> list[int]:
+    word = spelling_key(text)
+    if not has_japanese(word):
+        return []
+    classes_by_base: dict[str, set[str]] = {}
+    for base, word_class in inflection.deinflect(word):
+        classes_by_base.setdefault(base, set()).add(word_class)
+    plain = keys.find(txn, keys.SPELLING, grammar.plain_forms(word))
+    found = [seq for seq in plain if txn.row("items", seq)["item_type"] in ("grammar", "phrase")]
+    for base, classes in classes_by_base.items():
+        candidates = keys.find(txn, keys.READING if is_kana(base) else keys.SPELLING, [base])
+        if dictionary.conjugates_as(base, classes):
+            candidates += by_variant(txn, base)
+        found += [seq for seq in candidates if _conjugates_as(txn, seq, classes)]
+    return list(dict.fromkeys(found))
+
+
+def named_by(txn: Txn, text: str) -> list[int]:
+    """The items that `text` most directly names: by spelling, else by sound, else in another form."""
+    found = by_spelling(txn, text) or by_reading(txn, text) or _nearest(txn, by_form(txn, text))
+    if found or not dictionary.available() or dictionary.is_dictionary_form(bare(text)):
+        return found
+    return by_characters(txn, text)
+
+
+def is_form_of(txn: Txn, text: str, item: Item) -> bool:
+    """Whether `text` is this item, however it is written. Another item's own spelling is that item."""
+    spelled = by_spelling(txn, text)
+    sounded = keys.find(txn, keys.READING, [spelling_key(text), *romaji.kana_readings(text)])
+    if item["seq"] in (*spelled, *sounded) or (len(text) <= _LONGEST_VARIANT and is_variant(text, None, item)):
+        return True
+    return not spelled and item["seq"] in _nearest(txn, by_inflection(txn, text))
+
+
+def similar_to(txn: Txn, item: Item) -> list[Item]:
+    """Other items that may be the same word, for a person to decide."""
+    if item["item_type"] == "kanji":
+        return []
+    expression = item["expression"]
+    found = keys.find(txn, keys.SPELLING, [spelling_key(expression), spelling_key(expression) + "する"])
+    found += by_variant(txn, expression, item["reading"])
+    # 見せる and 光 are words in their own right, whatever they could also be a form of.
+    if not dictionary.is_dictionary_form(bare(expression)):
+        found += by_inflection(txn, expression)
+    found += _in_other_characters(txn, item)
+    others = items.load_many(txn, dict.fromkeys(seq for seq in found if seq != item["seq"]))
+    return [other for other in others if other["item_type"] != "kanji"]
+
+
+def _in_other_characters(txn: Txn, item: Item) -> list[int]:
+    """经济 and 経済, in either order. Folding also joins 制作 with 製作, but those are both Japanese words."""
+    seqs = [seq for seq in by_characters(txn, item["expression"]) if seq != item["seq"]]
+    others = [txn.row("items", seq) for seq in seqs] if seqs and dictionary.available() else []
+    return [
+        other["seq"]
+        for other in others
+        if not readings_conflict(item["reading"], other["reading"])
+        and not all(dictionary.is_dictionary_form(bare(each["expression"])) for each in (item, other))
+    ]
+
+
+def _nearest(txn: Txn, seqs: list[int]) -> list[int]:
+    """開けた is 開ける if that is saved, though it could also be the potential of 開く."""
+    if len(seqs) < 2:
+        return seqs
+    farther = {
+        seq
+        for item in items.load_many(txn, seqs)
+        for seq in by_inflection(txn, item["expression"])
+        if seq != item["seq"]
+    }
+    return [seq for seq in seqs if seq not in farther] or seqs
+
+
+def _conjugates_as(txn: Txn, seq: int, classes: Iterable[str]) -> bool:
+    members = [member for member in items.members(txn, seq) if member["item_type"] != "kanji"]
+    spellings = (spelling for member in members for spelling in keys.spellings_of(member))
+    return any(not dictionary.word_classes(spelling).isdisjoint(classes) for spelling in spellings)

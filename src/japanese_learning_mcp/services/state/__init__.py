@@ -1,0 +1,1 @@
+"""What is derived from history: each item's status, mastery and dates."""

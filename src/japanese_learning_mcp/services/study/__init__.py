@@ -1,0 +1,1 @@
+"""The queue, grading an answer, and saving a conversation."""

@@ -1,0 +1,81 @@
+"""Recording a graded answer: `submit_review`. What a score means is in `review_service`."""
+
+from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.japanese.normalize import spelling_key
+from japanese_learning_mcp.models.arguments import SubmitReview
+from japanese_learning_mcp.models.results import ReviewResult
+from japanese_learning_mcp.models.terms import PASS_SCORE, PROBLEMS_OF_USE
+from japanese_learning_mcp.services import mistake_service, views
+from japanese_learning_mcp.services.lookup import confusions, identity, matching
+from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.txn import Row, Txn, joined
+
+_STORED_FIELDS = {"review_type", "score", "response_time_ms", "error_type", "notes", "user_answer"}
+_PROBLEMS_OF_FORM = ("conjugation", "register", "spelling")
+
+
+def submit_review(txn: Txn, sent: SubmitReview, at: int | None = None) -> ReviewResult:
+    at = txn.event_time("reviewed_at", sent.reviewed_at, at)
+    item = identity.resolve(txn, sent.item_id)
+    review = txn.append("reviews", {"item": item["seq"], **sent.model_dump(include=_STORED_FIELDS)}, at=at)
+    failed = sent.score < PASS_SCORE
+    mistake = _file_mistake(txn, item, sent, review, at) if failed and _shows_a_mistake(txn, item, sent) else None
+    derived.refresh_state(txn, item["seq"])
+    item = items.load(txn, item["seq"])
+    return {
+        "action": "recorded",
+        "item": {**views.name(item), "status": item["status"]},
+        "review": views.review(txn.row("reviews", review)),
+        "mastery": views.mastery(item),
+        "next_due_at": iso(item["due_at"]),
+        "mistake_id": mistake["id"] if mistake else None,
+        "confused_with": confusions.confused_with(txn, mistake) if mistake else None,
+        "warning": joined([views.archived_warning(item), None if failed else _dropped_warning(sent)]),
+    }
+
+
+def _dropped_warning(sent: SubmitReview) -> str | None:
+    dropped = "confused_with" if sent.confused_with else "expected_answer" if _is_corrected(sent) else None
+    return f"The score is a pass, so {dropped} was not stored. Use record_mistake to keep it." if dropped else None
+
+
+def _is_corrected(sent: SubmitReview) -> bool:
+    answer, expected = sent.user_answer, sent.expected_answer
+    return bool(answer and expected and spelling_key(answer) != spelling_key(expected))
+
+
+def _shows_a_mistake(txn: Txn, item: Item, sent: SubmitReview) -> bool:
+    if sent.confused_with or _is_corrected(sent):
+        return True
+    if not sent.user_answer:
+        return False
+    if sent.error_type in _PROBLEMS_OF_FORM:
+        return not sent.expected_answer and spelling_key(sent.user_answer) != spelling_key(item["expression"])
+    return not matching.is_form_of(txn, sent.user_answer, item)
+
+
+def _file_mistake(txn: Txn, item: Item, sent: SubmitReview, review: int, at: int) -> Row:
+    other = mistake_service.other_word(
+        txn, item, sent.confused_with, sent.user_answer, sent.review_type, sent.error_type
+    )
+    values = {
+        "activity_type": "review",
+        "problem_type": sent.error_type or ("confusion" if any(other) else "forgot"),
+        "user_answer": sent.user_answer,
+        "expected_answer": sent.expected_answer or _obvious_answer(txn, item, sent),
+        "explanation": sent.notes,
+        "review": review,
+    }
+    return mistake_service.file_mistake(txn, item, other, values, at)
+
+
+def _obvious_answer(txn: Txn, item: Item, sent: SubmitReview) -> str | None:
+    # The bare word corrects neither パンに食べる nor きって.
+    if sent.error_type in PROBLEMS_OF_USE:
+        return None
+    if sent.error_type == "reading" and item["reading"]:
+        return str(item["reading"])
+    meaning = views.meaning(txn, item) if sent.review_type == "recognition" else None
+    return meaning or item["expression"]

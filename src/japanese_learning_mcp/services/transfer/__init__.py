@@ -1,0 +1,1 @@
+"""Entries into the memory, and the whole memory out and in."""

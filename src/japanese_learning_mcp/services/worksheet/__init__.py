@@ -1,0 +1,1 @@
+"""What a printed practice sheet asks."""
