@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from japanese_learning_mcp.clock import DAY, iso, system_clock
-from japanese_learning_mcp.formats import importing
-from japanese_learning_mcp.formats.parsed import AnkiReview, Entry, Options, Parsed
+from japanese_learning_mcp.importers import reading as importing
+from japanese_learning_mcp.importers.parsed import AnkiReview, Entry, Options, Parsed
 from japanese_learning_mcp.japanese.normalize import is_kana, kanji_in, normalize_expression
 from japanese_learning_mcp.models.arguments import RecordSession, UpdateProfile
 from japanese_learning_mcp.services import profile_service

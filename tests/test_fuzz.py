@@ -13,9 +13,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.anki_files import add_note, add_reviews, collection
+from japanese_learning_mcp.cli.clients import jsonc
 from japanese_learning_mcp.errors import UserError
-from japanese_learning_mcp.formats import cells, importing, jsonc, markup
-from japanese_learning_mcp.formats.parsed import Options
+from japanese_learning_mcp.importers import reading as importing
+from japanese_learning_mcp.importers.fields import cells, markup
+from japanese_learning_mcp.importers.parsed import Options
 from japanese_learning_mcp.japanese import inflection, romaji
 from japanese_learning_mcp.japanese.normalize import normalize_expression
 

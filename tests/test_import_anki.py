@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.anki_files import add_note, add_note_type, add_reviews, collection, export_package
 from japanese_learning_mcp.clock import DAY, iso
-from japanese_learning_mcp.formats import parsed
+from japanese_learning_mcp.importers import parsed
 from support import REAL_DATA, START, Refused, discrepancies, needs_real_data, stored_items, tutor_on
 
 THEN = START * 1000

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.rpc import Server
-from japanese_learning_mcp.cli.client_configs import CLIENTS, config_path
-from japanese_learning_mcp.formats import jsonc
+from japanese_learning_mcp.cli.clients import jsonc
+from japanese_learning_mcp.cli.clients.configs import CLIENTS, config_path
 from support import Refused
 
 JSON_WITH_COMMENTS = '\ufeff{\r\n\t// mine\r\n\t"theme": "暗い // no comment",\r\n\t"%s": {\r\n\t\t"other": {"command": "x"}, /* keep */\r\n\t},\r\n}\r\n'

@@ -30,7 +30,7 @@ _INTERRUPTED = 130
 
 
 def command_module(name: str) -> ModuleType:
-    return importlib.import_module(f".{name}_command", __package__)
+    return importlib.import_module(f".commands.{name}_command", __package__)
 
 
 def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:

@@ -18,7 +18,7 @@ from japanese_learning_mcp.models.terms import TEXT_LIMIT
 from japanese_learning_mcp.services.memory import Memory, Retry
 
 from . import prompts, schemas
-from .fitting import Budget, fit
+from .budgets import Budget, fit
 from .resources import RESOURCES, Resource
 from .tools import CORE_TOOLS, TUTOR_TOOLS, Tool
 

@@ -13,7 +13,7 @@ from japanese_learning_mcp.services.lookup import passage, search
 from japanese_learning_mcp.services.study import grading, queue, sessions
 from japanese_learning_mcp.store.txn import Txn
 
-from .fitting import Budget
+from .budgets import Budget
 
 # appends: adds a row each time. sets: may overwrite, and a repeat changes nothing. saves: does both.
 Effect = Literal["reads", "appends", "sets", "saves"]

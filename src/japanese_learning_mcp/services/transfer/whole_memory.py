@@ -9,7 +9,7 @@ from typing import Any
 
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.errors import UserError
-from japanese_learning_mcp.formats.jsonl import TableRow
+from japanese_learning_mcp.exporters.jsonl import TableRow
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.services.study.queue import Queue
 from japanese_learning_mcp.store import items

@@ -1,0 +1,1 @@
+"""Chat clients' configuration files."""

@@ -1,0 +1,24 @@
+"""`backup [-o PATH]`"""
+
+import argparse
+
+from japanese_learning_mcp.cli.existing import existing_memory
+from japanese_learning_mcp.cli.output import add_json_flag, names_a_folder, output_path, report
+from japanese_learning_mcp.config import absolute_path
+from japanese_learning_mcp.db import backups
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar="PATH", help="a file or folder; default: backups/ beside the database"
+    )
+    add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    with existing_memory() as memory, memory.connection() as conn:
+        path = backups.unused_name(memory.path, "manual", memory.clock())
+        if chosen := arguments.output:
+            path = absolute_path(chosen) / path.name if names_a_folder(chosen) else output_path(chosen, memory.path)
+        backups.copy_to(conn, path, check=True)
+    report(arguments, {"path": str(path), "bytes": path.stat().st_size}, [f"Backed up and checked: {path}"])

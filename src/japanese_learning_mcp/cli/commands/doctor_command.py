@@ -1,0 +1,111 @@
+"""`doctor [--repair]`"""
+
+import argparse
+import platform
+import sqlite3
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from japanese_learning_mcp import __version__, config
+from japanese_learning_mcp.cli import client
+from japanese_learning_mcp.cli.clients import configs
+from japanese_learning_mcp.cli.output import add_json_flag, report
+from japanese_learning_mcp.db import backups, migrate
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.services.memory import Memory
+from japanese_learning_mcp.services.state import derived
+
+_DISCREPANCIES_SHOWN = 3
+
+
+class Check(NamedTuple):
+    name: str
+    status: Literal["ok", "warning", "problem"]
+    detail: str
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--repair", action="store_true", help="rebuild mastery, due dates and search keys from history")
+    add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    versions = {
+        "japanese-learning-mcp": __version__,
+        "python": platform.python_version(),
+        "sqlite": sqlite3.sqlite_version,
+        "mcp": version("mcp"),
+        "format": migrate.latest_version(),
+    }
+    with Memory(config.database_path()) as memory:
+        checks = list(_checks(memory, arguments.repair))
+    healthy = all(check.status != "problem" for check in checks)
+    result: dict[str, Any] = {"ok": healthy, "path": str(memory.path), "versions": versions}
+    lines = [f"Database: {memory.path}", "Versions: " + ", ".join(f"{name} {v}" for name, v in versions.items())]
+    lines += [f"[{check.status}] {check.name}: {check.detail}" for check in checks]
+    report(arguments, result | {"checks": [check._asdict() for check in checks]}, lines)
+    return 0 if healthy else 1
+
+
+def _checks(memory: Memory, repair: bool) -> Iterator[Check]:
+    if not memory.path.exists():
+        yield Check("database", "warning", "there was none at this path, so an empty one is being created")
+    integrity = _attempt("integrity", lambda: _integrity(memory))
+    yield integrity
+    if integrity.status == "ok":
+        if repair:
+            yield _attempt("repair", lambda: _repair(memory))
+        yield _attempt("derived state", lambda: _derived_state(memory))
+        yield _attempt("handshake", lambda: _handshake(memory))
+    yield (
+        Check("dictionary", "ok", "Sudachi is installed")
+        if dictionary.available()
+        else Check("dictionary", "warning", dictionary.MISSING)
+    )
+    yield from _other_databases(memory)
+
+
+def _attempt(name: str, check: Callable[[], str]) -> Check:
+    try:
+        return Check(name, "ok", check())
+    except Exception as error:  # Whatever stops a check is the finding.
+        return Check(name, "problem", str(error) or type(error).__name__)
+
+
+def _integrity(memory: Memory) -> str:
+    if damage := memory.read(lambda txn: backups.find_damage(txn.conn)):
+        raise UserError(f"{damage}. Restore a copy from {backups.folder_of(memory.path)} with `restore FILE`.")
+    return "the file is sound"
+
+
+def _repair(memory: Memory) -> str:
+    memory.back_up_before("repair")
+    with memory.transaction(write=True) as txn:
+        derived.rebuild(txn)
+    return "rebuilt from history"
+
+
+def _derived_state(memory: Memory) -> str:
+    with memory.snapshot() as txn:
+        found = list(islice(derived.discrepancies(txn), _DISCREPANCIES_SHOWN))
+    if found:
+        raise UserError(f"{'; '.join(found)}. Nothing is lost: run `doctor --repair`.")
+    return "it equals a replay of history"
+
+
+def _handshake(memory: Memory) -> str:
+    with client.connect(memory.path) as server:
+        server.call("get_briefing")
+        return f"the server started, listed {len(server.tools)} tools and answered a call"
+
+
+def _other_databases(memory: Memory) -> Iterator[Check]:
+    places = dict.fromkeys(config.default_database_paths(), "a default place")
+    places |= {path: f"the one that {name} uses" for name, path in configs.registered_databases().items()}
+    for path, why in places.items():
+        if path.exists() and path.resolve() != memory.path.resolve():
+            detail = f"{path} ({why}). If words seem to be missing, set {config.DB_VARIABLE} to it."
+            yield Check("second database", "warning", detail)

@@ -1,0 +1,70 @@
+"""`setup CLIENT`"""
+
+import argparse
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+from japanese_learning_mcp import config
+from japanese_learning_mcp.cli.clients.configs import CLIENTS, ConfigFile
+from japanese_learning_mcp.cli.output import add_json_flag, report
+from japanese_learning_mcp.files import replacing, unused_path, write_text
+from japanese_learning_mcp.services.memory import Memory
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("client", type=str.lower, choices=list(CLIENTS), metavar="CLIENT", help=", ".join(CLIENTS))
+    parser.add_argument("--core", action="store_true", help="offer the six core tools instead of all sixteen")
+    parser.add_argument("--print", action="store_true", help="show the entry, and change nothing")
+    add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    file = ConfigFile(arguments.client, "" if arguments.print else None)
+    # Setting up again from another installation must not move the learner to an empty memory.
+    database = config.chosen_database_path() or file.database or config.database_path()
+    entry = _entry(arguments, file.entry, database)
+    result = {"client": arguments.client, "path": str(file.path), "database": str(database), "entry": entry}
+    if arguments.print:
+        report(arguments, result, [file.with_entry(entry).rstrip()])
+        return
+    with Memory(database) as memory:
+        memory.open()
+    title = CLIENTS[arguments.client].title
+    if entry == file.entry:
+        report(arguments, result | {"action": "unchanged"}, [f"{title} is set up already, in {file.path}"])
+        return
+    text = file.with_entry(entry)
+    copy = _keep_copy(file.path) if file.path.exists() else None
+    mode = file.path.stat().st_mode if copy else None
+    write_text(file.path, text)
+    if mode:
+        file.path.chmod(mode)
+    lines = [f"Registered with {title} in {file.path}", *([f"The earlier file is kept as {copy}"] if copy else [])]
+    lines += [
+        f"Your memory is {database}",
+        f"Quit {title} completely, start it again, and say: remember 見落とす for me.",
+    ]
+    if "archive-v0" in Path(sys.executable).parts:
+        lines.append("This copy runs from uv's cache, which may be cleared. Install it for good, and run setup again.")
+    if database.resolve() != config.database_path().resolve():
+        lines.append(f"The other commands use {config.database_path()} unless {config.DB_VARIABLE} names this one.")
+    report(arguments, result | {"action": "updated" if file.entry else "created", "backup": copy and str(copy)}, lines)
+
+
+def _entry(arguments: argparse.Namespace, existing: dict[str, Any], database: Path) -> dict[str, Any]:
+    """What the learner added to an earlier entry stays."""
+    environment = {**existing.get("env", {}), config.DB_VARIABLE: str(database), config.TOOLS_VARIABLE: "all"}
+    if arguments.core:
+        del environment[config.TOOLS_VARIABLE]
+    # The interpreter's path is not resolved: following the link would leave its virtual environment.
+    launch = {"command": str(Path(sys.executable).absolute()), "args": config.SERVER_ARGUMENTS}
+    return {**CLIENTS[arguments.client].extra, **existing, **launch, "env": environment}
+
+
+def _keep_copy(path: Path) -> Path:
+    copy = unused_path(path.with_name(f"{path.name}.bak"))
+    with replacing(copy) as draft:
+        shutil.copyfile(path, draft)
+    return copy

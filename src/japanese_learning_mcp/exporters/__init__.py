@@ -1,0 +1,1 @@
+"""Writing the memory in formats that other programs read."""

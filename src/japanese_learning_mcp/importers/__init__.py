@@ -1,0 +1,1 @@
+"""From a learner's files to entries. Nothing here touches the database."""

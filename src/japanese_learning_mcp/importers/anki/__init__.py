@@ -1,0 +1,1 @@
+"""Anki's packages, collections and text exports."""

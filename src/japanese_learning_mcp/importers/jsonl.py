@@ -1,0 +1,50 @@
+"""Reading back this program's lossless export."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.exporters.jsonl import FORMAT, FORMAT_VERSION, TableRow
+
+_LONGEST_LINE = 16_000_000
+
+
+def is_export(path: Path) -> bool:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            header = json.loads(file.readline(1_000))
+    except (OSError, ValueError, RecursionError):
+        return False
+    return isinstance(header, dict) and header.get("format") == FORMAT
+
+
+def read(path: Path) -> Iterator[TableRow]:
+    records = _records(path)
+    version = next(records).get("format_version")
+    if version not in range(1, FORMAT_VERSION + 1):
+        raise UserError(f"it has format_version {version}, from a newer version. Upgrade japanese-learning-mcp")
+    count, declared = 0, None
+    for record in records:
+        if "table" in record:
+            count += 1
+            yield str(record.pop("table")), record
+        else:
+            declared = record.get("rows")
+    if declared != count:
+        raise UserError("it is cut short, or lines are missing from it")
+
+
+def _records(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as file:
+        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), start=1):
+            if not line.strip():
+                continue
+            try:
+                record = json.loads(line.decode("utf-8-sig"))
+            except (ValueError, RecursionError):
+                record = None
+            if not isinstance(record, dict):
+                raise UserError(f"line {number} is damaged or cut short")
+            yield record

@@ -1,0 +1,1 @@
+"""From the bytes of a word list to rows of cells."""
