@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TextIO
 
 from japanese_learning_mcp.models.records import ItemRecord
-from japanese_learning_mcp.models.results import Mistake
+from japanese_learning_mcp.models.results import MistakeView
 
 GUID_PREFIX = "jlmcp-"
 _HEADER = "#separator:tab\n#html:true\n#notetype:Basic\n#guid column:1\n#deck column:2\n#tags column:5\n"
@@ -24,7 +24,7 @@ _BACK = ("reading", "meaning_zh", "meaning_en", "meaning_ja", "notes")
 TYPE_TAG = "type::"
 
 
-def write(out: TextIO, records: Iterable[ItemRecord], mistakes: Iterable[Mistake]) -> None:
+def write(out: TextIO, records: Iterable[ItemRecord], mistakes: Iterable[MistakeView]) -> None:
     out.write(_HEADER)
     writer = csv.writer(out, delimiter="\t", lineterminator="\n")
     writer.writerows(_item_note(record) for record in records if record.item["status"] != "archived")
@@ -42,7 +42,7 @@ def _item_note(record: ItemRecord) -> list[str]:
     return [GUID_PREFIX + item["id"], f"{_DECK}::Items", front, _parts(back), " ".join(dict.fromkeys(tags))]
 
 
-def _mistake_note(mistake: Mistake) -> list[str]:
+def _mistake_note(mistake: MistakeView) -> list[str]:
     about = f"({mistake['expression']})" if mistake["expression"] and mistake["activity_type"] == "review" else None
     hint = about if mistake["expression"] != mistake["expected_answer"] else None
     wrong = f"✗ {mistake['user_answer']}" if mistake["user_answer"] else None

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import TextIO
 
 from japanese_learning_mcp.models.records import ItemRecord, Notebook
-from japanese_learning_mcp.models.results import Mistake, Profile
+from japanese_learning_mcp.models.results import MistakeView, ProfileView
 from japanese_learning_mcp.models.terms import ITEM_TYPES
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -28,7 +28,7 @@ def _facts(facts: Mapping[str, object], indent: str = "") -> Iterator[str]:
     return (f"{indent}- {name}: {_text(value)}" for name, value in facts.items() if value not in (None, ""))
 
 
-def _profile(profile: Profile) -> Iterator[str]:
+def _profile(profile: ProfileView) -> Iterator[str]:
     yield "\n## Profile\n"
     yield from _facts({name.replace("_", " ").capitalize(): v for name, v in profile.items() if name != "notes"})
     yield from (f"- Note: {_text(note)}" for note in profile["notes"])
@@ -73,7 +73,7 @@ def _item(record: ItemRecord) -> Iterator[str]:
         yield f"- Relation: {_text(': '.join(filter(None, [link, relation['explanation']])))}"
 
 
-def _mistakes(mistakes: Iterable[tuple[str, Mistake]]) -> Iterator[str]:
+def _mistakes(mistakes: Iterable[tuple[str, MistakeView]]) -> Iterator[str]:
     yield "\n## Mistakes"
     for day, group in groupby(mistakes, key=lambda dated: dated[0]):
         yield f"\n### {day}\n"

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 from japanese_learning_mcp.errors import UserError, clip
+from japanese_learning_mcp.models.command_results import Skipped
 
 MOST_ROWS = 500_000
 MOST_REVIEWS = 5_000_000
@@ -41,13 +42,6 @@ class Entry:
     reviews: list[AnkiReview] = field(default_factory=list)
 
 
-class Skipped(TypedDict):
-    file: str
-    row: int
-    reason: str
-    text: str
-
-
 class Line(NamedTuple):
     number: int
     cells: list[str]
@@ -78,6 +72,8 @@ class Parsed:
     skipped: list[Skipped] = field(default_factory=list)
     mappings: dict[str, dict[str, str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    # One for each text file.
+    encodings: list[str] = field(default_factory=list)
     # The fields of --map that some table had a column for, and each table's columns as a message shows them.
     chosen_fields: set[str] = field(default_factory=set)
     column_listings: list[str] = field(default_factory=list)

@@ -30,13 +30,28 @@ _loading = threading.Lock()
 _per_thread = threading.local()
 
 
+class PartOfSpeech(NamedTuple):
+    """Sudachi's six fields, such as 動詞, 一般, *, *, 五段-カ行, 連用形-イ音便. One that does not apply is `*`."""
+
+    kind: str
+    subkind: str
+    detail: str
+    finer_detail: str
+    conjugation: str
+    form: str
+
+    @property
+    def inflects(self) -> bool:
+        return self.conjugation != "*"
+
+
 class Token(NamedTuple):
     start: int
     surface: str
     base: str
     standard: str
     reading: str
-    part_of_speech: tuple[str, ...]
+    part_of_speech: PartOfSpeech
     known: bool
 
     @property
@@ -75,7 +90,7 @@ def _tokens(
         if surface := m.surface():
             if (key := (m.word_id(), surface)) not in seen:
                 forms = m.dictionary_form(), m.normalized_form(), to_hiragana(m.reading_form())
-                seen[key] = Token(0, surface, *forms, m.part_of_speech(), not m.is_oov())
+                seen[key] = Token(0, surface, *forms, PartOfSpeech(*m.part_of_speech()), not m.is_oov())
             tokens.append(Token(offset + m.begin(), *seen[key][1:]))
     return tokens
 
@@ -102,7 +117,7 @@ class _Entry(NamedTuple):
     base: str
     standard: str
     reading: str
-    part_of_speech: tuple[str, ...]
+    part_of_speech: PartOfSpeech
     has_synonyms: bool
 
 
@@ -114,7 +129,7 @@ def _entries(word: str) -> tuple[_Entry, ...]:
             m.dictionary_form(),
             m.normalized_form(),
             to_hiragana(m.reading_form()),
-            m.part_of_speech(),
+            PartOfSpeech(*m.part_of_speech()),
             bool(m.synonym_group_ids()),
         )
         for m in found

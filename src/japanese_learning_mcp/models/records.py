@@ -2,23 +2,23 @@
 
 from typing import Any, NamedTuple
 
-from .results import Confusion, Example, FullItem, Mistake, Profile, QueueRow, Relation, Session
+from .results import Confusion, ExampleView, FullItem, MistakeView, ProfileView, QueueRow, RelationView, SessionView
 from .tutor_results import Briefing, Leech, Progress
 
 
 class ItemRecord(NamedTuple):
     item: FullItem
-    examples: list[Example]
-    relations: list[Relation]
+    examples: list[ExampleView]
+    relations: list[RelationView]
 
 
 class Notebook(NamedTuple):
     """Mistakes and sessions come oldest first, each with its study day."""
 
-    profile: Profile
+    profile: ProfileView
     items: list[ItemRecord]
-    mistakes: list[tuple[str, Mistake]]
-    sessions: list[tuple[str, Session]]
+    mistakes: list[tuple[str, MistakeView]]
+    sessions: list[tuple[str, SessionView]]
 
 
 class Dashboard(NamedTuple):
@@ -30,10 +30,10 @@ class Dashboard(NamedTuple):
     is_heavy: bool
     confusions: list[Confusion]
     confused_items: int
-    mistake_examples: dict[str, list[Mistake]]
+    mistake_examples: dict[str, list[MistakeView]]
     leeches: list[Leech]
     reviews_by_month: dict[str, int]
-    journal: list[tuple[str, Session]]
+    journal: list[tuple[str, SessionView]]
     session_count: int
     # Compact rows for the page's script, which names their parts.
     items: list[dict[str, Any]]

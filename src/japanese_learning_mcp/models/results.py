@@ -51,7 +51,7 @@ class FullItem(ItemFields):
     updated_at: str
 
 
-class Example(TypedDict):
+class ExampleView(TypedDict):
     id: str
     sentence: str
     translation: str | None
@@ -59,7 +59,7 @@ class Example(TypedDict):
     verification: str
 
 
-class Relation(TypedDict):
+class RelationView(TypedDict):
     id: str
     relation_type: str
     from_item_id: str
@@ -69,7 +69,7 @@ class Relation(TypedDict):
     explanation: str | None
 
 
-class Mistake(TypedDict):
+class MistakeView(TypedDict):
     id: str
     item_id: str | None
     expression: str | None
@@ -84,7 +84,7 @@ class Mistake(TypedDict):
     occurred_at: str
 
 
-class Review(TypedDict):
+class ReviewView(TypedDict):
     id: str
     review_type: str
     score: int
@@ -95,7 +95,7 @@ class Review(TypedDict):
     reviewed_at: str
 
 
-class Session(TypedDict):
+class SessionView(TypedDict):
     id: str
     summary: str | None
     next_steps: str | None
@@ -128,7 +128,7 @@ class FollowUp(ItemBrief, Slip):
     reason: str
 
 
-class Profile(TypedDict):
+class ProfileView(TypedDict):
     language: str | None
     target_level: str | None
     exam_date: str | None
@@ -144,8 +144,8 @@ class FoundItem(ItemFields):
     notes: str | None
     mastery: Mastery | None
     next_due_at: str | None
-    relations: list[Relation] | None
-    mistakes: list[Mistake] | None
+    relations: list[RelationView] | None
+    mistakes: list[MistakeView] | None
 
 
 class SearchResult(TypedDict):
@@ -157,17 +157,17 @@ class SearchResult(TypedDict):
 class UpsertResult(Receipt):
     item: FullItem
     previous: dict[str, object] | None
-    example: Example | None
+    example: ExampleView | None
     similar: list[ItemBrief]
 
 
 class RelationResult(Receipt):
-    relation: Relation
+    relation: RelationView
     previous: dict[str, object] | None
 
 
 class MistakeResult(Receipt):
-    mistake: Mistake
+    mistake: MistakeView
     confused_with: ConfusedWith | None
 
 
@@ -195,7 +195,7 @@ class ReviewedItem(ItemName):
 
 class ReviewResult(Receipt):
     item: ReviewedItem
-    review: Review
+    review: ReviewView
     mastery: Mastery
     next_due_at: str | None
     mistake_id: str | None

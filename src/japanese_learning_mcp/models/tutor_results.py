@@ -5,18 +5,18 @@ from typing import NotRequired, TypedDict
 from .results import (
     ConfusedWith,
     Confusion,
-    Example,
+    ExampleView,
     FollowUp,
     FullItem,
     ItemBrief,
     ItemName,
     Mastery,
-    Mistake,
-    Profile,
+    MistakeView,
+    ProfileView,
     Receipt,
-    Relation,
-    Review,
-    Session,
+    RelationView,
+    ReviewView,
+    SessionView,
 )
 
 
@@ -52,13 +52,13 @@ class WeakPoints(TypedDict):
 class Briefing(WeakPoints):
     now: str
     today: str
-    profile: Profile
+    profile: ProfileView
     due_count: int
     due_later_today: int | None
     new_count: int
     days_since_last_study: int | None
     days_to_exam: int | None
-    last_session: Session | None
+    last_session: SessionView | None
     next_steps: str | None
     next_steps_from: str | None
     recent_sources: list[str] | None
@@ -78,17 +78,17 @@ class ItemDetail(TypedDict):
     item: FullItem
     skills: dict[str, SkillState]
     lapses: int
-    examples: list[Example]
-    relations: list[Relation]
+    examples: list[ExampleView]
+    relations: list[RelationView]
     confusions: list[Confusion]
-    mistakes: list[Mistake]
-    reviews: list[Review]
+    mistakes: list[MistakeView]
+    reviews: list[ReviewView]
     has_more: bool
 
 
 class History(TypedDict):
-    mistakes: list[Mistake]
-    sessions: list[Session]
+    mistakes: list[MistakeView]
+    sessions: list[SessionView]
     has_more: bool
 
 
@@ -191,7 +191,7 @@ class MergeResult(Receipt):
 
 
 class ProfileResult(Receipt):
-    profile: Profile
+    profile: ProfileView
     previous: dict[str, object] | None
 
 

@@ -73,7 +73,7 @@ def full(txn: Txn, item: Item) -> results.FullItem:
     }
 
 
-def example(row: Row) -> results.Example:
+def example(row: Row) -> results.ExampleView:
     return {
         "id": row["id"],
         "sentence": row["sentence"],
@@ -83,7 +83,7 @@ def example(row: Row) -> results.Example:
     }
 
 
-def review(row: Row) -> results.Review:
+def review(row: Row) -> results.ReviewView:
     return {
         "id": row["id"],
         "review_type": row["review_type"],
@@ -96,7 +96,7 @@ def review(row: Row) -> results.Review:
     }
 
 
-def mistake(txn: Txn, row: Row) -> results.Mistake:
+def mistake(txn: Txn, row: Row) -> results.MistakeView:
     item = items.load(txn, row["item"]) if row["item"] else None
     other = items.load(txn, row["confused_item"]) if row["confused_item"] else None
     return {
@@ -115,7 +115,7 @@ def mistake(txn: Txn, row: Row) -> results.Mistake:
     }
 
 
-def relation(txn: Txn, row: Row) -> results.Relation:
+def relation(txn: Txn, row: Row) -> results.RelationView:
     start, end = relations.ends(txn, row)
     return {
         "id": row["id"],
@@ -128,15 +128,15 @@ def relation(txn: Txn, row: Row) -> results.Relation:
     }
 
 
-def relations_of(txn: Txn, seq: int, limit: int | None = None) -> list[results.Relation]:
+def relations_of(txn: Txn, seq: int, limit: int | None = None) -> list[results.RelationView]:
     return [relation(txn, row) for row in list(relations.by_identity(txn, seq).values())[:limit]]
 
 
-def session(row: Row) -> results.Session:
+def session(row: Row) -> results.SessionView:
     return {"id": row["id"], "summary": row["summary"], "next_steps": row["next_steps"], "occurred_at": iso(row["at"])}
 
 
-def profile(txn: Txn) -> results.Profile:
+def profile(txn: Txn) -> results.ProfileView:
     stored = txn.profile
     return {
         "language": stored["language"],

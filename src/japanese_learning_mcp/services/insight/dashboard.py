@@ -8,7 +8,7 @@ from japanese_learning_mcp import clock
 from japanese_learning_mcp.errors import clip
 from japanese_learning_mcp.models.arguments import GetDueReviews, NoArguments
 from japanese_learning_mcp.models.records import Dashboard
-from japanese_learning_mcp.models.results import Mistake
+from japanese_learning_mcp.models.results import MistakeView
 from japanese_learning_mcp.models.terms import MEANING_FIELDS, SKILLS
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import confusions
@@ -52,7 +52,7 @@ def dashboard(txn: Txn) -> Dashboard:
     )
 
 
-def _mistake_examples(txn: Txn, problem_type: str) -> list[Mistake]:
+def _mistake_examples(txn: Txn, problem_type: str) -> list[MistakeView]:
     sql = """SELECT * FROM mistakes WHERE withdrawn_by IS NULL AND problem_type = ? AND study_day >= ?
              ORDER BY user_answer IS NULL, at DESC, seq DESC LIMIT ?"""
     rows = txn.rows(sql, (problem_type, clock.add_days(txn.today, -29), _EXAMPLES_PER_TYPE))

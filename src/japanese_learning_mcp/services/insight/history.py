@@ -7,7 +7,7 @@ from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.japanese import dictionary, passage
 from japanese_learning_mcp.japanese.normalize import fold, has_japanese
 from japanese_learning_mcp.models.arguments import GetItem, SearchHistory
-from japanese_learning_mcp.models.results import Mistake
+from japanese_learning_mcp.models.results import MistakeView
 from japanese_learning_mcp.models.terms import PAGE_SIZE, SKILLS
 from japanese_learning_mcp.models.tutor_results import History, ItemDetail, SkillState
 from japanese_learning_mcp.services import views
@@ -105,6 +105,6 @@ def _finder(query: str) -> Callable[[str], bool]:
     return lambda text: needle in fold(text) or (word is not None and passage.mentions(text, word))
 
 
-def recent_mistakes(txn: Txn, limit: int) -> list[Mistake]:
+def recent_mistakes(txn: Txn, limit: int) -> list[MistakeView]:
     sql = "SELECT * FROM mistakes WHERE withdrawn_by IS NULL ORDER BY at DESC, seq DESC LIMIT ?"
     return [views.mistake(txn, row) for row in txn.rows(sql, (limit,))]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from japanese_learning_mcp import clock
-from japanese_learning_mcp.importers.parsed import AnkiReview, Entry, Parsed, Skipped
+from japanese_learning_mcp.importers.parsed import AnkiReview, Entry, Parsed
 from japanese_learning_mcp.japanese.normalize import fold, normalize_expression, share_a_reading, starts_with_tilde
+from japanese_learning_mcp.models.command_results import Skipped
 from japanese_learning_mcp.models.terms import MEANING_FIELDS, WORD_LIMIT
 from japanese_learning_mcp.services.insight import workload
 from japanese_learning_mcp.services.lookup import identity

@@ -1,0 +1,76 @@
+"""What the commands report, as `--json` prints it."""
+
+from typing import NotRequired, TypedDict
+
+from .tutor_results import KeptItem, RestoredItem
+
+
+class Skipped(TypedDict):
+    """A row of a file that gave no item."""
+
+    file: str
+    row: int
+    reason: str
+    text: str
+
+
+class Conflict(TypedDict):
+    """A value in a file that differs from the stored one, which stays."""
+
+    file: str
+    row: int
+    expression: str
+    field: str
+    reason: str
+    stored: str
+    incoming: str
+
+
+class ImportReport(TypedDict):
+    rows: int
+    created: int
+    updated: int
+    unchanged: int
+    reviews: int
+    due_count: int
+    conflicts: list[Conflict]
+    skipped: list[Skipped]
+    # The column of each field: over all tables, and for each table.
+    mapping: dict[str, str]
+    mapping_by_table: NotRequired[dict[str, dict[str, str]]]
+    # Of the text files; several are joined with commas.
+    encoding: NotRequired[str]
+    warnings: list[str]
+    advice: NotRequired[str | None]
+    change_id: NotRequired[str | None]
+    dry_run: NotRequired[bool]
+
+
+class LoggedChange(TypedDict):
+    change_id: str
+    made_at: str
+    operation: str
+    counts: dict[str, int]
+    expressions: list[str]
+    undoes: str | None
+    undone: bool
+
+
+class SharedText(TypedDict):
+    """Erased text that another change stored too."""
+
+    change_id: str
+    text: str
+
+
+class EraseReport(TypedDict):
+    action: str
+    withdrawn: dict[str, int]
+    kept: list[KeptItem]
+    items: NotRequired[list[RestoredItem]]
+    has_more: NotRequired[bool]
+    warning: NotRequired[str | None]
+    erased: bool
+    change_id: str | None
+    still_in_use: list[SharedText]
+    backups: list[str]
