@@ -22,6 +22,7 @@ _EFFECTS = {
 
 
 def generated() -> dict[Path, str]:
+    """Each file's path, and the text that it should have."""
     tools = [schemas.definition(tool) for tool in (*CORE_TOOLS, *TUTOR_TOOLS)]
     snapshot = [tool.model_dump(mode="json", by_alias=True, exclude_none=True) for tool in tools]
     return {
@@ -48,7 +49,7 @@ def _tool(tool: Tool) -> Iterator[str]:
     if arguments := definition.input_schema["properties"]:
         yield "| Argument | Type | Meaning |\n|---|---|---|"
         for name, schema in arguments.items():
-            required = " (required)" * (name in definition.input_schema.get("required", ()))
+            required = " (required)" if name in definition.input_schema.get("required", ()) else ""
             yield f"| `{name}`{required} | {_type(schema)} | {_cell(schema['description'])} |"
         yield ""
     yield f"{_EFFECTS[tool.effect]} Returns {', '.join(f'`{key}`' for key in definition.output_schema['properties'])}."
@@ -57,11 +58,14 @@ def _tool(tool: Tool) -> Iterator[str]:
 def _tools_page() -> Iterator[str]:
     yield f"# Tools, resources and prompts\n\n{_NOTICE}\n"
     yield "[Rules](rules.md) has what all calls share: identity, times, limits, errors and retries.\n\n## Core tools"
-    yield from (line for tool in CORE_TOOLS for line in _tool(tool))
+    for tool in CORE_TOOLS:
+        yield from _tool(tool)
     yield "\n## Tutor tools\n\nThese are offered when `JAPANESE_LEARNING_MCP_TOOLS=all`, which `setup` writes."
-    yield from (line for tool in TUTOR_TOOLS for line in _tool(tool))
+    for tool in TUTOR_TOOLS:
+        yield from _tool(tool)
     yield "\n## Resources\n\n| URI | JSON content |\n|---|---|"
-    yield from (f"| `{resource.uri}` | {resource.description} |" for resource in RESOURCES)
+    for resource in RESOURCES:
+        yield f"| `{resource.uri}` | {resource.description} |"
     yield "\n## Prompts\n\n| Name | Optional arguments | Offered | Purpose |\n|---|---|---|---|"
     for offered, group in (("always", prompts.CORE_PROMPTS), ("with the tutor tools", prompts.TUTOR_PROMPTS)):
         for prompt in group:
@@ -79,9 +83,15 @@ def _commands_page() -> Iterator[str]:
         command_module(name).add_arguments(parser)
         yield f"\n## `{name}`\n\n{summary[0].upper()}{summary[1:]}.\n\n| Argument | Meaning |\n|---|---|"
         for action in parser._actions:
-            choices = "|".join(action.choices) if action.choices else action.dest.upper()
-            usage = f"{', '.join(action.option_strings)} {(action.metavar or choices) * (action.nargs != 0)}".strip()
-            yield f"| `{_cell(usage)}` | {_cell(action.help)} |"
+            yield f"| `{_cell(_usage(action))}` | {_cell(action.help)} |"
+
+
+def _usage(action: argparse.Action) -> str:
+    flags = ", ".join(action.option_strings)
+    if action.nargs == 0:
+        return flags
+    choices = "|".join(action.choices or ())
+    return f"{flags} {action.metavar or choices or action.dest.upper()}".strip()
 
 
 if __name__ == "__main__":

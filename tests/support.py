@@ -17,8 +17,8 @@ from mcp import Client
 from benchmarks.rpc import OUR_SERVER, Refused, Server, our_variables
 from japanese_learning_mcp.clock import DAY, iso
 from japanese_learning_mcp.mcp_api import schemas
-from japanese_learning_mcp.mcp_api.app import MemoryServer
 from japanese_learning_mcp.mcp_api.tools import CORE_TOOLS, TUTOR_TOOLS
+from japanese_learning_mcp.server import build_server
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.services.transfer.notebook import read_notebook
@@ -123,7 +123,7 @@ class Tutor(Calls):
 @contextmanager
 def tutor_on(database, clock=None, *, all_tools=True):
     with Memory(database, clock or Clock()) as memory, start_blocking_portal() as portal:
-        client = Client(MemoryServer(memory, all_tools=all_tools), mode="legacy")
+        client = Client(build_server(memory, all_tools=all_tools), mode="legacy")
         with portal.wrap_async_context_manager(client):
             yield Tutor(portal, client, memory)
 

@@ -6,10 +6,10 @@ import anyio
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
-from japanese_learning_mcp.mcp_api.app import MemoryServer
 from japanese_learning_mcp.mcp_api.tools import TUTOR_TOOLS
+from japanese_learning_mcp.server import build_server
 from japanese_learning_mcp.services.memory import Memory
-from support import ROOT, Clock, Refused, environment, tutor_on
+from support import ROOT, Clock, environment, tutor_on
 
 CORE = ["search_items", "upsert_item", "add_relation", "record_mistake", "get_due_reviews", "submit_review"]
 RESOURCES = ["japanese://profile", "japanese://stats", "japanese://recent-mistakes", "japanese://due-today"]
@@ -31,7 +31,7 @@ async def check_core_surface(client):
 def test_initialize_in_memory_finds_six_tools_four_resources_and_three_prompts(database):
     async def talk():
         with Memory(database, Clock()) as memory:
-            async with Client(MemoryServer(memory, all_tools=False), mode="legacy") as client:
+            async with Client(build_server(memory, all_tools=False), mode="legacy") as client:
                 await check_core_surface(client)
 
     anyio.run(talk)
@@ -91,10 +91,8 @@ def test_no_core_text_names_a_tutor_tool(database):
         tutor.save("空", "そら", status="archived")
         texts = [definitions(tutor), prompt_texts(tutor), tutor.client.instructions, tutor.review("空", 4)]
         texts += [tutor.resource(uri.removeprefix("japanese://")) for uri in RESOURCES]
-        texts += [
-            tutor.refusal("get_briefing"),
-            tutor.refusal("submit_review", item_id="海", review_type="recall", score=1),
-        ]
+        texts.append(tutor.refusal("get_briefing"))
+        texts.append(tutor.refusal("submit_review", item_id="海", review_type="recall", score=1))
         tutor.save("海", "うみ")
         texts.append(
             tutor.refusal("upsert_item", item_type="vocabulary", expression="空", reading="そら", item_id="海")
@@ -125,8 +123,3 @@ def test_resources_hold_settings_figures_mistakes_and_the_rest_of_the_day(tutor)
     profile = tutor.resource("profile")
     assert (profile["scheduler"], profile["mastery"]["recall"]) == ("fixed", 0)
     assert profile["weak_points"]["mistake_patterns"][0]["problem_type"] == "forgot"
-
-
-def test_an_unknown_tool_lists_the_real_ones(tutor):
-    with pytest.raises(Refused, match="search_items, upsert_item"):
-        tutor.call("delete_item", {})

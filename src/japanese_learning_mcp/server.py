@@ -1,12 +1,38 @@
-"""Serve the memory over stdio: `python -m japanese_learning_mcp.server`."""
+"""Build the SDK's server and serve the memory over stdio: `python -m japanese_learning_mcp.server`."""
 
-import gc
 import sys
+from collections.abc import Sequence
 
-from . import config, garbage
+from . import __version__, config, garbage
 from .clock import Clock, system_clock
 from .errors import UserError
 from .services.memory import Memory
+
+with garbage.never_collected():
+    from mcp.server.mcpserver import Extension, MCPServer
+
+    from .mcp_api import prompts, resources, tools
+    from .mcp_api.adapters import sdk_prompt, sdk_resource, sdk_tool
+    from .mcp_api.unknown_names import UnknownNames
+
+
+def build_server(memory: Memory, *, all_tools: bool, extensions: Sequence[Extension] = ()) -> MCPServer[None]:
+    """The SDK's own server, with our tools, resources and prompts registered on it."""
+    server: MCPServer[None] = MCPServer(
+        config.SERVER_NAME,
+        title="Japanese learning memory",
+        instructions=prompts.instructions(all_tools),
+        version=__version__,
+        log_level="WARNING",
+        tools=[sdk_tool(tool, memory) for tool in tools.on_offer(all_tools)],
+        extensions=extensions,
+    )
+    for resource in resources.RESOURCES:
+        server.add_resource(sdk_resource(resource, memory))
+    for prompt in prompts.on_offer(all_tools):
+        server.add_prompt(sdk_prompt(prompt, all_tools))
+    server.middleware.append(UnknownNames(server))
+    return server
 
 
 def main() -> None:
@@ -15,16 +41,10 @@ def main() -> None:
 
 
 def _serve(clock: Clock) -> None:
-    # Loading the SDK makes a great many objects that live for good, which the collector would visit again and again.
-    gc.disable()
-    from .mcp_api.app import MemoryServer
-
-    gc.freeze()
     garbage.collect_rarely()
-    gc.enable()
     try:
         with Memory(config.database_path(), clock) as memory:
-            server = MemoryServer(memory, all_tools=config.offers_all_tools())
+            server = build_server(memory, all_tools=config.offers_all_tools())
             # A learner never sees a server's log, so it stays up and lets each call tell the model what is wrong.
             opened = _try_to_open(memory)
             server.run("stdio")

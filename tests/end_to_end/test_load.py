@@ -3,7 +3,7 @@ import sqlite3
 import pytest
 
 from benchmarks import load
-from japanese_learning_mcp.mcp_api.app import run_tool
+from japanese_learning_mcp.mcp_api.calls import run_tool
 from support import TOOLS
 
 

@@ -1,96 +1,166 @@
-"""Making a result compact: no nulls, long text in lists clipped, and the whole within its budget."""
+"""Making a result compact: no nulls, long text in lists clipped, and the whole within its budget.
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+A tool declares its `Budget`, and a result type marks with `Fit` the keys that are treated differently.
+"""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints, is_typeddict
 
 from japanese_learning_mcp.errors import clip
+from japanese_learning_mcp.models.results import Fit
 from japanese_learning_mcp.store.txn import as_json
 
 Result = dict[str, Any]
 
+# The widths of a text in a list that are tried in turn. A text outside any list gets twice as much.
 _WIDTHS = (300, 120, 60)
 _NARROWEST = 24
-_NEVER_CLIPPED = ("item", "previous")
-_WHOLE = 1_000_000
+_UNCLIPPED = sys.maxsize
 
 
 class Budget(NamedTuple):
+    """How large a result may be, and what gives way first."""
+
+    # Bytes of JSON.
     size: int = 40_000
     # Characters of one text in a list, while the result fits.
     row_width: int = _WIDTHS[0]
     # If set, lists give way down to this many rows before any text is clipped further.
     fewest_rows: int | None = None
+    keeps_every_row: bool = False
 
 
-def fit(result: Result, budget: Budget) -> tuple[Result, str]:
-    """The result to send, and its text."""
-    # A receipt must name every row that it saved; any other list can be cut short.
-    smaller = _smaller_receipts(result) if "action" in result else _smaller_answers(result, budget.fewest_rows)
-    attempt = _clipped_result(result, _WHOLE, budget.row_width)
-    while True:
+ANSWER = Budget()
+# A receipt must name every row that it saved; any other list can be cut short.
+RECEIPT = Budget(keeps_every_row=True)
+
+
+class Fitted(NamedTuple):
+    result: Result
+    text: str
+
+
+class _Shape(NamedTuple):
+    """The marks of a type and of its keys. A list has the shape of its rows."""
+
+    mark: Fit | None
+    keys: Mapping[str, "_Shape"]
+
+
+_PLAIN = _Shape(None, {})
+
+
+@cache
+def result_type_of(function: Callable[..., object]) -> type:
+    """The type that a service function is annotated to return."""
+    result_type: type = get_type_hints(function)["return"]
+    return result_type
+
+
+def fit(result: Mapping[str, Any], result_type: type, budget: Budget) -> Fitted:
+    """The first form of `result` that fits, or else the smallest."""
+    shape = _shape_of(result_type)
+    for attempt in _attempts(result, shape, budget):
         text = as_json(attempt)
         size = len(text.encode())
-        if size <= budget.size or size - _exempt_bytes(attempt) <= budget.size or not (found := next(smaller, None)):
-            return attempt, text
-        attempt = found
+        if size <= budget.size or size - _uncounted_bytes(attempt, shape) <= budget.size:
+            break
+    return Fitted(attempt, text)
 
 
-def _smaller_answers(result: Result, fewest_rows: int | None) -> Iterator[Result]:
+@cache
+def _shape_of(annotation: Any) -> _Shape:
+    if is_typeddict(annotation):
+        hints = get_type_hints(annotation, include_extras=True)
+        return _Shape(None, {name: _shape_of(hint) for name, hint in hints.items()})
+    arguments = get_args(annotation)
+    if get_origin(annotation) is Annotated:
+        inner, mark = arguments
+        return _shape_of(inner)._replace(mark=mark)
+    # `list[X]`, `NotRequired[X]` and `X | None` all have the shape of X.
+    return _shape_of(arguments[0]) if arguments else _PLAIN
+
+
+def _attempts(result: Mapping[str, Any], shape: _Shape, budget: Budget) -> Iterator[Result]:
+    """Ever smaller forms of the result."""
+    yield _clipped(result, shape, _UNCLIPPED, budget.row_width)
     for width in _WIDTHS:
-        yield (smaller := _clipped_result(result, 2 * width, width))
-        if fewest_rows:
-            yield from _with_fewer_rows(smaller, [rows for rows in smaller.values() if _is_rows(rows)], fewest_rows)
-    yield from _with_fewer_rows(smaller, list(_lists(smaller)), 0)
+        smaller = _clipped(result, shape, 2 * width, width)
+        yield smaller
+        if budget.fewest_rows:
+            lists_of_rows = [value for value in smaller.values() if _is_rows(value)]
+            yield from _with_fewer_rows(smaller, lists_of_rows, budget.fewest_rows)
+    if budget.keeps_every_row:
+        narrowest = _clipped(result, shape, 2 * _NARROWEST, _NARROWEST)
+        yield narrowest
+        yield _without_spare_keys(narrowest, shape)
+    else:
+        yield from _with_fewer_rows(smaller, list(_counted_lists(smaller, shape)), 0)
 
 
-def _smaller_receipts(result: Result) -> Iterator[Result]:
-    for width in (*_WIDTHS, _NARROWEST):
-        yield (smaller := _clipped_result(result, 2 * width, width))
-    yield {name: list(map(_bare_row, value)) if _is_rows(value) else value for name, value in smaller.items()}
+def _clipped(value: Any, shape: _Shape, width: int, row_width: int) -> Any:
+    """A copy without nulls, in which a text is at most `width` long, or `row_width` inside a list."""
+    if shape.mark is Fit.WHOLE or shape.mark is Fit.UNCOUNTED:
+        width = row_width = _UNCLIPPED
+    if isinstance(value, str):
+        return clip(value, width)
+    if isinstance(value, list):
+        return [_clipped(each, shape, row_width, row_width) for each in value]
+    if not isinstance(value, dict):
+        return value
+    copy = {}
+    for name, each in value.items():
+        if each is not None:
+            copy[name] = _clipped(each, shape.keys.get(name, _PLAIN), width, row_width)
+    return copy
 
 
 def _with_fewer_rows(result: Result, lists: list[list[Any]], fewest: int) -> Iterator[Result]:
-    while spare := [rows for rows in lists if len(rows) > fewest]:
-        longest = max(spare, key=lambda rows: len(as_json(rows)))
+    """Cut a tenth off the longest of `lists`, which are part of `result`, again and again."""
+    while True:
+        cuttable = [rows for rows in lists if len(rows) > fewest]
+        if not cuttable:
+            return
+        longest = max(cuttable, key=lambda rows: len(as_json(rows)))
         del longest[-max(1, len(longest) // 10) :]
         result["has_more"] = True
         yield result
 
 
-def _clipped_result(result: Result, width: int, row_width: int) -> Result:
-    clipped: Result = _clipped(result, width, row_width, "")
-    return clipped
-
-
-def _clipped(value: Any, width: int, row_width: int, name: str) -> Any:
-    if isinstance(value, str):
-        return value if len(value) <= width or name in ("id", "advice") or name.endswith("_id") else clip(value, width)
-    if isinstance(value, dict):
-        if name in _NEVER_CLIPPED:
-            width = row_width = _WHOLE
-        return {key: _clipped(each, width, row_width, key) for key, each in value.items() if each is not None}
+def _without_spare_keys(value: Any, shape: _Shape) -> Any:
     if isinstance(value, list):
-        return [_clipped(each, row_width, row_width, name) for each in value]
-    return value
+        return [_without_spare_keys(each, shape) for each in value]
+    if not isinstance(value, dict):
+        return value
+    kept = {}
+    for name, each in value.items():
+        inner = shape.keys.get(name, _PLAIN)
+        if inner.mark is not Fit.SPARE:
+            kept[name] = _without_spare_keys(each, inner)
+    return kept
 
 
 def _is_rows(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(row, dict) for row in value)
 
 
-def _bare_row(row: Result) -> Result:
-    return {name: value for name, value in row.items() if name not in ("similar", "confused_with", "to_expression")}
+def _counted_lists(value: Any, shape: _Shape) -> Iterator[list[Any]]:
+    if shape.mark is Fit.UNCOUNTED:
+        return
+    if isinstance(value, list):
+        yield value
+    elif isinstance(value, dict):
+        for name, each in value.items():
+            yield from _counted_lists(each, shape.keys.get(name, _PLAIN))
 
 
-def _lists(result: Result) -> Iterator[list[Any]]:
-    for name, value in result.items():
-        if isinstance(value, list):
-            yield value
-        elif isinstance(value, dict) and name not in _NEVER_CLIPPED:
-            yield from _lists(value)
-
-
-def _exempt_bytes(result: Result) -> int:
-    exempt = [result[name] for name in _NEVER_CLIPPED if name in result]
-    exempt += [row["previous"] for rows in result.values() if _is_rows(rows) for row in rows if "previous" in row]
-    return sum(len(as_json(value).encode()) for value in exempt)
+def _uncounted_bytes(value: Any, shape: _Shape) -> int:
+    if shape.mark is Fit.UNCOUNTED:
+        return len(as_json(value).encode())
+    if isinstance(value, list):
+        return sum(_uncounted_bytes(each, shape) for each in value)
+    if isinstance(value, dict):
+        return sum(_uncounted_bytes(each, shape.keys.get(name, _PLAIN)) for name, each in value.items())
+    return 0

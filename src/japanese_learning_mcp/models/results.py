@@ -1,11 +1,31 @@
 """What the tools return. A key whose value is None is left out on the way to the client."""
 
-from typing import NotRequired, TypedDict
+from enum import Enum, auto
+from typing import Annotated, NotRequired, TypedDict
+
+
+class Fit(Enum):
+    """What becomes of a key when its result is over budget. An unmarked text is clipped, and a list cut short."""
+
+    # Never clipped.
+    WHOLE = auto()
+    # Never clipped, and on top of the budget: the model may send it back, or hold the only copy.
+    UNCOUNTED = auto()
+    # Left out as a last resort.
+    SPARE = auto()
+
+
+Id = Annotated[str, Fit.WHOLE]
+Advice = Annotated[str, Fit.WHOLE]
+# The values that a call overwrote.
+Previous = Annotated[dict[str, object], Fit.UNCOUNTED]
 
 
 class Receipt(TypedDict):
+    """What every write returns."""
+
     action: str
-    change_id: NotRequired[str]
+    change_id: NotRequired[Id]
     replayed: NotRequired[bool]
     warning: str | None
 
@@ -19,7 +39,7 @@ class Mastery(TypedDict):
 
 
 class ItemName(TypedDict):
-    id: str
+    id: Id
     expression: str
 
 
@@ -52,7 +72,7 @@ class FullItem(ItemFields):
 
 
 class ExampleView(TypedDict):
-    id: str
+    id: Id
     sentence: str
     translation: str | None
     source: str
@@ -60,18 +80,18 @@ class ExampleView(TypedDict):
 
 
 class RelationView(TypedDict):
-    id: str
+    id: Id
     relation_type: str
-    from_item_id: str
+    from_item_id: Id
     from_expression: str
-    to_item_id: str
+    to_item_id: Id
     to_expression: str
     explanation: str | None
 
 
 class MistakeView(TypedDict):
-    id: str
-    item_id: str | None
+    id: Id
+    item_id: Id | None
     expression: str | None
     activity_type: str
     problem_type: str
@@ -85,7 +105,7 @@ class MistakeView(TypedDict):
 
 
 class ReviewView(TypedDict):
-    id: str
+    id: Id
     review_type: str
     score: int
     response_time_ms: int | None
@@ -96,23 +116,23 @@ class ReviewView(TypedDict):
 
 
 class SessionView(TypedDict):
-    id: str
+    id: Id
     summary: str | None
     next_steps: str | None
     occurred_at: str
 
 
 class ConfusedWith(TypedDict):
-    id: str | None
+    id: Id | None
     expression: str
     count: int
 
 
 class Confusion(TypedDict):
-    item_id: str
+    item_id: Id
     expression: str
     confused_with: str
-    confused_with_id: str | None
+    confused_with_id: Id | None
     count: int
     open: bool
     last_at: str
@@ -155,15 +175,15 @@ class SearchResult(TypedDict):
 
 
 class UpsertResult(Receipt):
-    item: FullItem
-    previous: dict[str, object] | None
+    item: Annotated[FullItem, Fit.UNCOUNTED]
+    previous: Previous | None
     example: ExampleView | None
     similar: list[ItemBrief]
 
 
 class RelationResult(Receipt):
     relation: RelationView
-    previous: dict[str, object] | None
+    previous: Previous | None
 
 
 class MistakeResult(Receipt):
@@ -194,9 +214,9 @@ class ReviewedItem(ItemName):
 
 
 class ReviewResult(Receipt):
-    item: ReviewedItem
+    item: Annotated[ReviewedItem, Fit.UNCOUNTED]
     review: ReviewView
     mastery: Mastery
     next_due_at: str | None
-    mistake_id: str | None
+    mistake_id: Id | None
     confused_with: ConfusedWith | None

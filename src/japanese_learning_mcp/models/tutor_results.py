@@ -1,17 +1,21 @@
-"""What the tutor tools return, built from the parts in `results`."""
+"""What the tutor tools and the resources return, built from the parts in `results`."""
 
-from typing import NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from .results import (
+    Advice,
     ConfusedWith,
     Confusion,
     ExampleView,
+    Fit,
     FollowUp,
     FullItem,
+    Id,
     ItemBrief,
     ItemName,
     Mastery,
     MistakeView,
+    Previous,
     ProfileView,
     Receipt,
     RelationView,
@@ -49,6 +53,17 @@ class WeakPoints(TypedDict):
     passive_items: list[PassiveItem]
 
 
+class LearnerProfile(ProfileView):
+    practised_count: int
+    mastery: Mastery
+    weak_points: WeakPoints
+
+
+class RecentMistakes(TypedDict):
+    mistakes: list[MistakeView]
+    has_more: bool
+
+
 class Briefing(WeakPoints):
     now: str
     today: str
@@ -63,7 +78,7 @@ class Briefing(WeakPoints):
     next_steps_from: str | None
     recent_sources: list[str] | None
     follow_ups: list[FollowUp]
-    advice: str | None
+    advice: Advice | None
     has_more: bool | None
 
 
@@ -75,7 +90,7 @@ class SkillState(TypedDict):
 
 
 class ItemDetail(TypedDict):
-    item: FullItem
+    item: Annotated[FullItem, Fit.UNCOUNTED]
     skills: dict[str, SkillState]
     lapses: int
     examples: list[ExampleView]
@@ -131,7 +146,7 @@ class Progress(TypedDict):
     new_count: int
     coming_load: list[DayLoad]
     goal: Goal | None
-    advice: NotRequired[str | None]
+    advice: NotRequired[Advice | None]
 
 
 class TextMatch(ItemBrief):
@@ -160,18 +175,18 @@ class TextAnalysis(TypedDict):
 
 
 class SavedRow(TypedDict):
-    id: str
+    id: Id
     expression: str | None
     action: NotRequired[str]
-    previous: NotRequired[dict[str, object] | None]
-    similar: NotRequired[list[str] | None]
-    to_expression: NotRequired[str]
+    previous: NotRequired[Previous | None]
+    similar: NotRequired[Annotated[list[str] | None, Fit.SPARE]]
+    to_expression: NotRequired[Annotated[str, Fit.SPARE]]
     next_due_at: NotRequired[str | None]
-    confused_with: NotRequired[ConfusedWith | None]
+    confused_with: NotRequired[Annotated[ConfusedWith | None, Fit.SPARE]]
 
 
 class SessionResult(Receipt):
-    session_id: str | None
+    session_id: Id | None
     items: list[SavedRow]
     relations: list[SavedRow]
     mistakes: list[SavedRow]
@@ -181,18 +196,18 @@ class SessionResult(Receipt):
 class BulkResult(Receipt):
     count: int
     matched: int
-    previous: dict[str, object] | None
+    previous: Previous | None
 
 
 class MergeResult(Receipt):
-    item: FullItem
+    item: Annotated[FullItem, Fit.UNCOUNTED]
     merged: ItemName
     not_copied: dict[str, object] | None
 
 
 class ProfileResult(Receipt):
     profile: ProfileView
-    previous: dict[str, object] | None
+    previous: Previous | None
 
 
 class KeptItem(ItemName):
