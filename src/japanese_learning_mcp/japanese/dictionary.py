@@ -18,6 +18,9 @@ MISSING = (
 # Sudachi refuses long input, and one character can grow to 33 bytes as it normalises.
 _WINDOW = 1_000
 _UNSURE_TAIL = 8
+# Sudachi's split modes.
+_SHORTEST_WORDS = "A"
+_LONGEST_WORDS = "C"
 _CLASS_BY_CONJUGATION = {
     "五段": inflection.GODAN,
     "上一段": inflection.ICHIDAN,
@@ -26,6 +29,9 @@ _CLASS_BY_CONJUGATION = {
     "カ行変格": inflection.KURU,
     "形容詞": inflection.ADJECTIVE,
 }
+_CONJUGATED_AS_ADJECTIVES = ("助動詞-ナイ", "助動詞-タイ")
+_USED_AS_NOUNS = ("名詞", "代名詞", "形状詞", "副詞", "接尾辞")
+_BEFORE_AN_IDIOMS_VERB = re.compile(f"^[{KANJI}]+を|^.+[てで](?=くる$|いく$)")
 _loading = threading.Lock()
 _per_thread = threading.local()
 
@@ -44,8 +50,66 @@ class PartOfSpeech(NamedTuple):
     def inflects(self) -> bool:
         return self.conjugation != "*"
 
+    @property
+    def is_noun(self) -> bool:
+        return self.kind == "名詞"
+
+    @property
+    def is_common_noun(self) -> bool:
+        return self.kind == "名詞" and self.subkind == "普通名詞"
+
+    @property
+    def is_proper_noun(self) -> bool:
+        return self.subkind == "固有名詞"
+
+    @property
+    def is_personal_name(self) -> bool:
+        return self.detail == "人名"
+
+    @property
+    def is_pronoun(self) -> bool:
+        return self.kind == "代名詞"
+
+    @property
+    def is_verb(self) -> bool:
+        return self.kind == "動詞"
+
+    @property
+    def is_godan(self) -> bool:
+        return self.conjugation.startswith("五段")
+
+    @property
+    def is_i_adjective(self) -> bool:
+        return self.kind == "形容詞"
+
+    @property
+    def may_be_na_adjective(self) -> bool:
+        """静か always is one, and the noun 健康 can be."""
+        return self.kind == "形状詞" or "形状詞" in self.detail
+
+    @property
+    def is_auxiliary(self) -> bool:
+        """An ending such as ます, た or ない."""
+        return self.kind == "助動詞"
+
+    @property
+    def is_conjunctive_particle(self) -> bool:
+        """One that links clauses, such as て or ば."""
+        return self.subkind == "接続助詞"
+
+    @property
+    def is_adverbial_particle(self) -> bool:
+        return self.subkind == "副助詞"
+
+    @property
+    def may_be_dependent(self) -> bool:
+        """A word of its own that can also serve the one before it, as しまう does."""
+        return self.subkind == "非自立可能"
+
 
 class Token(NamedTuple):
+    """A word in a text. The `surface` わかっ has the `base` わかる, whose `standard` spelling is 分かる."""
+
     start: int
     surface: str
     base: str
@@ -57,6 +121,15 @@ class Token(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.surface)
+
+    @property
+    def is_inflected(self) -> bool:
+        """Whether the text has it in anything but its dictionary form."""
+        return self.surface != self.base
+
+    def at(self, start: int) -> "Token":
+        """The same word in another place. `_replace` is slower, and this runs for each word of a passage."""
+        return Token(start, self.surface, self.base, self.standard, self.reading, self.part_of_speech, self.known)
 
 
 @cache
@@ -76,41 +149,74 @@ def _dictionary() -> Any:
 
 
 def available() -> bool:
+    """Whether Sudachi works here. Asking loads it."""
     return _dictionary() is not None
 
 
-def _tokens(
-    text: str, offset: int = 0, mode: str = "C", seen: dict[tuple[int, str], Token] | None = None
-) -> list[Token]:
-    """`seen` spares asking the dictionary about the same word twice."""
+def _tokenizer(mode: str) -> Any:
     if not hasattr(_per_thread, mode):
         setattr(_per_thread, mode, _dictionary().tokenizer(mode=mode))
-    seen, tokens = {} if seen is None else seen, []
-    for m in getattr(_per_thread, mode).tokenize(text):
-        if surface := m.surface():
-            if (key := (m.word_id(), surface)) not in seen:
-                forms = m.dictionary_form(), m.normalized_form(), to_hiragana(m.reading_form())
-                seen[key] = Token(0, surface, *forms, PartOfSpeech(*m.part_of_speech()), not m.is_oov())
-            tokens.append(Token(offset + m.begin(), *seen[key][1:]))
-    return tokens
+    return getattr(_per_thread, mode)
+
+
+class _Reader:
+    """Splits text into tokens, and asks the dictionary about each word only once."""
+
+    def __init__(self, mode: str) -> None:
+        self._tokenizer = _tokenizer(mode)
+        self._seen: dict[tuple[int, str], Token] = {}
+
+    def tokens(self, text: str, offset: int = 0) -> list[Token]:
+        tokens = []
+        for morpheme in self._tokenizer.tokenize(text):
+            surface = morpheme.surface()
+            if not surface:
+                continue
+            key = (morpheme.word_id(), surface)
+            word = self._seen.get(key)
+            if word is None:
+                word = self._seen[key] = _token_of(morpheme)
+            tokens.append(word.at(offset + morpheme.begin()))
+        return tokens
+
+
+def _token_of(morpheme: Any) -> Token:
+    return Token(
+        start=0,
+        surface=morpheme.surface(),
+        base=morpheme.dictionary_form(),
+        standard=morpheme.normalized_form(),
+        reading=to_hiragana(morpheme.reading_form()),
+        part_of_speech=PartOfSpeech(*morpheme.part_of_speech()),
+        known=not morpheme.is_oov(),
+    )
 
 
 def tokenize(text: str) -> Iterator[Token]:
     """The words of a text of any length, or none without the dictionary."""
+    if not text or not available():
+        return
+    reader = _Reader(_LONGEST_WORDS)
     start = 0
-    seen: dict[tuple[int, str], Token] = {}
-    while start < len(text) and available():
-        tokens = _tokens(text[start : start + _WINDOW], start, seen=seen)
+    while start < len(text):
+        tokens = reader.tokens(text[start : start + _WINDOW], start)
         if start + _WINDOW < len(text):
-            # The window may have cut a word, so its end is read again as the start of the next one.
-            stops = [index + 1 for index, token in enumerate(tokens) if token.surface in "。、\n"]
-            tokens = tokens[: stops[-1] if stops else max(1, len(tokens) - _UNSURE_TAIL)]
+            tokens = _without_unsure_tail(tokens)
         yield from tokens
         start = tokens[-1].end if tokens else start + _WINDOW
 
 
+def _without_unsure_tail(tokens: list[Token]) -> list[Token]:
+    """The window may have cut a word, so its end is read again as the start of the next one."""
+    for index in reversed(range(len(tokens))):
+        if tokens[index].surface in "。、\n":
+            return tokens[: index + 1]
+    return tokens[: max(1, len(tokens) - _UNSURE_TAIL)]
+
+
 def parts_of(compound: Token) -> list[Token]:
-    return _tokens(compound.surface, compound.start, "A")
+    """The shortest words that a token is made of, each with its place in the text."""
+    return _Reader(_SHORTEST_WORDS).tokens(compound.surface, compound.start)
 
 
 class _Entry(NamedTuple):
@@ -123,16 +229,18 @@ class _Entry(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def _entries(word: str) -> tuple[_Entry, ...]:
-    found = _dictionary().lookup(word) if available() and 0 < len(word) <= _WINDOW else ()
-    return tuple(
-        _Entry(
-            m.dictionary_form(),
-            m.normalized_form(),
-            to_hiragana(m.reading_form()),
-            PartOfSpeech(*m.part_of_speech()),
-            bool(m.synonym_group_ids()),
-        )
-        for m in found
+    if not available() or not 0 < len(word) <= _WINDOW:
+        return ()
+    return tuple(map(_entry_of, _dictionary().lookup(word)))
+
+
+def _entry_of(morpheme: Any) -> _Entry:
+    return _Entry(
+        base=morpheme.dictionary_form(),
+        standard=morpheme.normalized_form(),
+        reading=to_hiragana(morpheme.reading_form()),
+        part_of_speech=PartOfSpeech(*morpheme.part_of_speech()),
+        has_synonyms=bool(morpheme.synonym_group_ids()),
     )
 
 
@@ -142,7 +250,9 @@ def _headwords(word: str) -> list[_Entry]:
 
 @lru_cache(maxsize=1024)
 def _words_of(phrase: str) -> list[Token]:
-    return _tokens(phrase[:_WINDOW]) if available() else []
+    if not available():
+        return []
+    return _Reader(_LONGEST_WORDS).tokens(phrase[:_WINDOW])
 
 
 def is_dictionary_form(text: str) -> bool:
@@ -152,54 +262,65 @@ def is_dictionary_form(text: str) -> bool:
 def is_mostly_a_name(word: str) -> bool:
     """Nearly every loanword is also someone's name, but the everyday ones have synonyms listed."""
     entries = _entries(word)
-    return any(entry.part_of_speech[2] == "人名" for entry in entries) and not any(
-        entry.has_synonyms for entry in entries
-    )
+    if any(entry.has_synonyms for entry in entries):
+        return False
+    return any(entry.part_of_speech.is_personal_name for entry in entries)
 
 
 def standard_spellings(word: str) -> set[str]:
     """How the dictionary would spell `word`. It joins more than learners should: 遭う comes back as 会う."""
-    if entries := _headwords(word):
+    entries = _headwords(word)
+    if entries:
         return {entry.standard for entry in entries}
     tokens = _words_of(word)
-    if not tokens or tokens[-1].surface != tokens[-1].base:
+    if not tokens or tokens[-1].is_inflected:
         return set()
-    return {"".join(token.standard if token.surface == token.base else token.surface for token in tokens)}
+    spelling = ""
+    for token in tokens:
+        spelling += token.surface if token.is_inflected else token.standard
+    return {spelling}
 
 
 def likely_readings(word: str) -> set[str]:
     """Guesses, good for finding candidates and never for storing."""
     if is_kana(word) or not available():
         return {to_hiragana(word)}
-    return {entry.reading for entry in _entries(word)} or {"".join(token.reading for token in _words_of(word))}
+    entries = _entries(word)
+    if entries:
+        return {entry.reading for entry in entries}
+    return {"".join(token.reading for token in _words_of(word))}
 
 
 def word_classes(word: str) -> set[str]:
     """How a dictionary form conjugates: a phrase as its last word does, an unknown word as it looks."""
-    listed = _listed_classes(word) or {
-        found for last in _words_of(word)[-1:] for found in _listed_classes(last.surface)
-    }
+    listed = _listed_classes(word)
+    if not listed and _words_of(word):
+        listed = _listed_classes(_words_of(word)[-1].surface)
     return listed or inflection.classes_by_shape(to_hiragana(word))
 
 
 def conjugates_as(guess: str, classes: set[str]) -> bool:
     """Whether a guessed dictionary form is a real word, or an idiom that ends in one, of one of these classes."""
-    return not _listed_classes(re.sub(f"^[{KANJI}]+を|^.+[てで](?=くる$|いく$)", "", guess)).isdisjoint(classes)
+    last_word = _BEFORE_AN_IDIOMS_VERB.sub("", guess)
+    return not _listed_classes(last_word).isdisjoint(classes)
 
 
 def _listed_classes(word: str) -> set[str]:
-    return {found for entry in _headwords(word) for found in _classes(entry)}
+    classes: set[str] = set()
+    for entry in _headwords(word):
+        classes.update(_classes(entry.part_of_speech))
+    return classes
 
 
-def _classes(entry: _Entry) -> Iterator[str]:
-    kind, _, use, _, conjugation, _ = entry.part_of_speech
-    if word_class := _CLASS_BY_CONJUGATION.get(conjugation.split("-")[0]):
-        yield word_class
-    elif conjugation in ("助動詞-ナイ", "助動詞-タイ"):
+def _classes(part_of_speech: PartOfSpeech) -> Iterator[str]:
+    family = part_of_speech.conjugation.split("-")[0]
+    if family in _CLASS_BY_CONJUGATION:
+        yield _CLASS_BY_CONJUGATION[family]
+    elif part_of_speech.conjugation in _CONJUGATED_AS_ADJECTIVES:
         yield inflection.ADJECTIVE
-    elif kind in ("名詞", "代名詞", "形状詞", "副詞", "接尾辞"):
+    elif part_of_speech.kind in _USED_AS_NOUNS:
         yield inflection.NOUN
-        if kind == "形状詞" or "形状詞" in use:
+        if part_of_speech.may_be_na_adjective:
             yield inflection.NA_ADJECTIVE
-        if kind != "代名詞":
+        if not part_of_speech.is_pronoun:
             yield inflection.SURU_NOUN

@@ -9,27 +9,61 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-GODAN, ICHIDAN, SURU, KURU, ADJECTIVE = "godan", "ichidan", "suru", "kuru", "adjective"
-NOUN, NA_ADJECTIVE, SURU_NOUN = "noun", "na-adjective", "suru-noun"
-_MASU, _COPULA, _FINAL, _ANY = "masu", "copula", "final", "any"
+GODAN = "godan"
+ICHIDAN = "ichidan"
+SURU = "suru"
+KURU = "kuru"
+ADJECTIVE = "adjective"
+NOUN = "noun"
+NA_ADJECTIVE = "na-adjective"
+SURU_NOUN = "suru-noun"
+# Classes of the steps in between, which no saved word has.
+_MASU = "masu"
+_COPULA = "copula"
+_FINAL = "final"
+_ANY = "any"
+_CONJUGATING = (GODAN, ICHIDAN, SURU, KURU, ADJECTIVE)
 
 _LONGEST_WORD = 60
 _MOST_GUESSES = 400
 # お待ちください, お読みになる and ご案内します wrap a stem from both sides.
 _HONORIFIC = re.compile("[おご御](.{2,}?)(?:にな[らりるれっ]|する|し[たてま]|いた[しす]|いただ|くださ|下さ)")
+_NEVER_BEFORE_ICHIDAN_RU = "あかがさざただなはばまやらわうくぐすずつぬふぶむゆおこごそぞとどのほぼもよろ"
 
 
 class Guess(NamedTuple):
+    """A dictionary form, and the class that it must have to give the inflected word."""
+
     base: str
     word_class: str
 
 
 class _Rule(NamedTuple):
+    """How to undo a suffix: in a word of `result_class`, put `ending` in its place to get one of `base_class`."""
+
     result_class: str
     ending: str
     base_class: str
 
 
+class _Verb(NamedTuple):
+    """The verbs of one ending and class, and what replaces that ending in each of their forms."""
+
+    ending: str
+    word_class: str
+    forms: dict[str, str]
+
+
+class _Paradigm(NamedTuple):
+    """The suffixes that can replace an ending: `head` and any of `tails`, which are grouped by the result's class."""
+
+    ending: str
+    word_class: str
+    tails: dict[str, str]
+    head: str = ""
+
+
+_FORM_NAMES = ("negative", "stem", "te", "conditional", "volitional", "imperative", "derived", "short causative")
 # What can follow each form, grouped by how the result itself conjugates. A lone "-" is the bare form.
 _AFTER_VERB = {
     "negative": {
@@ -63,6 +97,7 @@ _CONTRACTIONS = {
     "て": {GODAN: "ちゃう ちまう とく とる", _FINAL: "ちゃ"},
     "で": {GODAN: "じゃう じまう どく どる", _FINAL: "じゃ"},
 }
+_PAST_OF_TE = {"て": "た", "で": "だ"}
 _ADJECTIVE_ENDINGS = {
     ADJECTIVE: "くない くはない くもない",
     GODAN: "くなる がる くある くはある",
@@ -71,8 +106,8 @@ _ADJECTIVE_ENDINGS = {
     _FINAL: "く くて くって くちゃ かった かったら かったり ければ けりゃ きゃ かろう さ そう さそう げ",
 }
 _OTHER_ENDINGS = [
-    ("ます", _MASU, {_FINAL: "ました ません ませんでした ましょう まして ましたら ませ ますれば ますまい"}),
-    (
+    _Paradigm("ます", _MASU, {_FINAL: "ました ません ませんでした ましょう まして ましたら ませ ますれば ますまい"}),
+    _Paradigm(
         "だ",
         _COPULA,
         {
@@ -81,14 +116,16 @@ _OTHER_ENDINGS = [
             _FINAL: "だった だったら だったり です でした でしたら で なら ならば だろう でしょう",
         },
     ),
-    ("", NOUN, {_COPULA: "だ"}),
-    ("", NA_ADJECTIVE, {_FINAL: "な に さ そう", GODAN: "になる", ICHIDAN: "すぎる"}),
-    ("", SURU_NOUN, {SURU: "する", GODAN: "いたす なさる"}),
-    ("", _ANY, {ICHIDAN: "ことができる ことが出来る", GODAN: "ようになる ことがある"}),
-    ("ある", GODAN, {ADJECTIVE: "ない"}),
-    ("れる", ICHIDAN, {_FINAL: "れ"}),
+    _Paradigm("", NOUN, {_COPULA: "だ"}),
+    _Paradigm("", NA_ADJECTIVE, {_FINAL: "な に さ そう", GODAN: "になる", ICHIDAN: "すぎる"}),
+    _Paradigm("", SURU_NOUN, {SURU: "する", GODAN: "いたす なさる"}),
+    _Paradigm("", _ANY, {ICHIDAN: "ことができる ことが出来る", GODAN: "ようになる ことがある"}),
+    _Paradigm("ある", GODAN, {ADJECTIVE: "ない"}),
+    _Paradigm("れる", ICHIDAN, {_FINAL: "れ"}),
     # わからない is often said わかんない.
-    ("る", GODAN, {ADJECTIVE: "んない", _FINAL: "んねえ"}),
+    _Paradigm("る", GODAN, {ADJECTIVE: "んない", _FINAL: "んねえ"}),
+    _Paradigm("い", ADJECTIVE, _ADJECTIVE_ENDINGS),
+    _Paradigm("いい", ADJECTIVE, _ADJECTIVE_ENDINGS, head="よ"),
 ]
 # These follow a finished verb or adjective without changing it.
 _CLOSERS = (
@@ -96,12 +133,23 @@ _CLOSERS = (
     "と なら から けど ので のに も は まい そう らしい みたい よう べき かもしれない かもしれません "
     "いい いけない いけません ならない なりません だめ"
 )
+_TE_FORM_BY_GODAN_ROW = {
+    "かきくけこ": "いて",
+    "がぎぐげご": "いで",
+    "さしすせそ": "して",
+    "たちつてと": "って",
+    "なにぬねの": "んで",
+    "ばびぶべぼ": "んで",
+    "まみむめも": "んで",
+    "らりるれろ": "って",
+    "わいうえお": "って",
+}
 
 
-def _godan(row: str, te: str) -> dict[str, str]:
-    a, i, _, e, o = tuple(row)
+def _godan(row: str, te: str) -> _Verb:
+    a, i, u, e, o = tuple(row)
     spoken = "や" if i == "い" else i + "ゃ"
-    return {
+    forms = {
         "negative": a,
         "stem": i,
         "te": te,
@@ -111,75 +159,68 @@ def _godan(row: str, te: str) -> dict[str, str]:
         "derived": f"{e}る {a}れる {a}せる",
         "short causative": f"{a}す",
     }
+    return _Verb(u, GODAN, forms)
 
 
-def _irregular(*forms: str) -> dict[str, str]:
-    names = ("negative", "stem", "te", "conditional", "volitional", "imperative", "derived", "short causative")
-    return dict(zip(names, forms, strict=True))
+def _forms(row: str) -> dict[str, str]:
+    """A row of a conjugation table, with a cell for each of `_FORM_NAMES`."""
+    return dict(zip(_FORM_NAMES, row.split("|"), strict=True))
 
 
-def _verbs() -> Iterator[tuple[str, str, dict[str, str]]]:
-    """Each verb ending with its class and its forms."""
-    rows = "かきくけこ がぎぐげご さしすせそ たちつてと なにぬねの ばびぶべぼ まみむめも らりるれろ わいうえお"
-    te_forms = "いて いで して って んで んで んで って って"
-    for row, te in zip(rows.split(), te_forms.split(), strict=True):
-        yield row[2], GODAN, _godan(row, te)
+def _verbs() -> Iterator[_Verb]:
+    for row, te in _TE_FORM_BY_GODAN_ROW.items():
+        yield _godan(row, te)
     for go in ("行", "逝", "い", "ゆ"):
-        yield go + "く", GODAN, {"te": go + "って"}
+        yield _Verb(go + "く", GODAN, {"te": go + "って"})
     for ask in ("問", "請", "乞", "と", "こ"):
-        yield ask + "う", GODAN, {"te": ask + "うて"}
+        yield _Verb(ask + "う", GODAN, {"te": ask + "うて"})
     for honorific in ("しゃ", "ださ", "下さ", "なさ", "ござ", "仰"):
-        yield honorific + "る", GODAN, {"stem": honorific + "い"}
-    yield "らっしゃる", GODAN, {"te": "らして"}
-    yield "る", ICHIDAN, _irregular("-", "-", "て", "れば りゃ", "よう", "ろ よ", "られる れる させる", "さす")
-    yield (
-        "する",
-        SURU,
-        _irregular("し せ", "し", "して", "すれば すりゃ", "しよう", "しろ せよ", "される させる", "さす"),
-    )
-    yield "する", SURU, {"derived": "できる 出来る せられる"}
+        yield _Verb(honorific + "る", GODAN, {"stem": honorific + "い"})
+    yield _Verb("らっしゃる", GODAN, {"te": "らして"})
+    yield _Verb("る", ICHIDAN, _forms("- | - | て | れば りゃ | よう | ろ よ | られる れる させる | さす"))
+    yield _Verb("する", SURU, _forms("し せ | し | して | すれば すりゃ | しよう | しろ せよ | される させる | さす"))
+    yield _Verb("する", SURU, {"derived": "できる 出来る せられる"})
     # 愛する and its kind borrow these from 愛す.
-    yield "する", SURU, {"negative": "さ", "volitional": "そう", "derived": "せる", "imperative": "せ"}
-    yield (
-        "ずる",
-        SURU,
-        _irregular("じ ぜ", "じ", "じて", "ずれば", "じよう", "じろ ぜよ", "じられる じさせる", "じさす"),
+    yield _Verb("する", SURU, {"negative": "さ", "volitional": "そう", "derived": "せる", "imperative": "せ"})
+    yield _Verb("ずる", SURU, _forms("じ ぜ | じ | じて | ずれば | じよう | じろ ぜよ | じられる じさせる | じさす"))
+    yield _Verb(
+        "くる", KURU, _forms("こ | き | きて | くれば くりゃ | こよう | こい | こられる これる こさせる | こさす")
     )
-    for ko, ki, ku in (("こ", "き", "く"), ("来", "来", "来")):
-        derived = f"{ko}られる {ko}れる {ko}させる"
-        forms = (ko, ki, ki + "て", f"{ku}れば {ku}りゃ", ko + "よう", ko + "い", derived, ko + "さす")
-        yield ku + "る", KURU, _irregular(*forms)
+    yield _Verb(
+        "来る", KURU, _forms("来 | 来 | 来て | 来れば 来りゃ | 来よう | 来い | 来られる 来れる 来させる | 来さす")
+    )
 
 
 def _listed(text: str) -> list[str]:
     return [entry.strip("-") for entry in text.split()]
 
 
-def _attach(head: str, tails: dict[str, str]) -> Iterator[tuple[str, str]]:
-    return ((head + tail, result) for result, listed in tails.items() for tail in _listed(listed))
-
-
-def _verb_suffixes(forms: dict[str, str]) -> Iterator[tuple[str, str]]:
-    for form, heads in forms.items():
+def _paradigms_of(verb: _Verb) -> Iterator[_Paradigm]:
+    for form, heads in verb.forms.items():
         for head in _listed(heads):
-            yield from _attach(head, _AFTER_VERB[form])
+            yield _Paradigm(verb.ending, verb.word_class, _AFTER_VERB[form], head)
             if form == "te":
-                yield from _attach(head[:-1], _CONTRACTIONS[head[-1]])
-                yield from _attach(head[:-1] + {"て": "た", "で": "だ"}[head[-1]], _AFTER_VERB["past"])
+                stem = head[:-1]
+                te = head[-1]
+                yield _Paradigm(verb.ending, verb.word_class, _CONTRACTIONS[te], stem)
+                yield _Paradigm(verb.ending, verb.word_class, _AFTER_VERB["past"], stem + _PAST_OF_TE[te])
+
+
+def _paradigms() -> Iterator[_Paradigm]:
+    for verb in _verbs():
+        yield from _paradigms_of(verb)
+    yield from _OTHER_ENDINGS
 
 
 @cache
 def _rules() -> dict[str, list[_Rule]]:
-    groups = [(ending, word_class, _verb_suffixes(forms)) for ending, word_class, forms in _verbs()]
-    groups += [(ending, word_class, _attach("", tails)) for ending, word_class, tails in _OTHER_ENDINGS]
-    groups += [
-        ("い", ADJECTIVE, _attach("", _ADJECTIVE_ENDINGS)),
-        ("いい", ADJECTIVE, _attach("よ", _ADJECTIVE_ENDINGS)),
-    ]
+    """By the suffix that they undo."""
     rules = {closer: [_Rule(_FINAL, "", _ANY)] for closer in _listed(_CLOSERS)}
-    for ending, base_class, suffixes in groups:
-        for suffix, result_class in suffixes:
-            rules.setdefault(suffix, []).append(_Rule(result_class, ending, base_class))
+    for paradigm in _paradigms():
+        for result_class, tails in paradigm.tails.items():
+            rule = _Rule(result_class, paradigm.ending, paradigm.word_class)
+            for tail in _listed(tails):
+                rules.setdefault(paradigm.head + tail, []).append(rule)
     return rules
 
 
@@ -187,8 +228,24 @@ def deinflect(word: str) -> list[Guess]:
     """Guesses for a word whose kana are hiragana, the nearest first. The word itself is not among them."""
     if len(word) > _LONGEST_WORD:
         return []
+    guesses = []
+    for base, word_class in _undo_all_steps(word):
+        if base == word:
+            continue
+        possible = classes_by_shape(base)
+        if word_class == _ANY:
+            # A closer tells nothing of the class, except that what it follows conjugates.
+            guesses += [Guess(base, each) for each in _CONJUGATING if each in possible]
+        elif word_class in possible:
+            guesses.append(Guess(base, word_class))
+    return list(dict.fromkeys(guesses))
+
+
+def _undo_all_steps(word: str) -> list[Guess]:
+    """Breadth first: the list grows while it is walked."""
     pending = [Guess(word, _ANY)]
-    if polite := _HONORIFIC.match(word):
+    polite = _HONORIFIC.match(word)
+    if polite:
         pending += [Guess(polite[1] + "ます", _MASU), Guess(polite[1], SURU_NOUN)]
     seen = set(pending)
     for current in pending:
@@ -198,12 +255,7 @@ def deinflect(word: str) -> list[Guess]:
             if guess not in seen:
                 seen.add(guess)
                 pending.append(guess)
-    guesses = []
-    for base, word_class in pending:
-        # A closer tells nothing of the class, except that what it follows conjugates.
-        classes = (GODAN, ICHIDAN, SURU, KURU, ADJECTIVE) if word_class == _ANY else (word_class,)
-        guesses += [Guess(base, each) for each in classes if base != word and each in classes_by_shape(base)]
-    return list(dict.fromkeys(guesses))
+    return pending
 
 
 def _undo_one_step(current: Guess) -> Iterator[Guess]:
@@ -224,10 +276,7 @@ def classes_by_shape(word: str) -> set[str]:
         classes.add(ADJECTIVE)
     if word[-1] in "くぐすつぬぶむるう":
         classes.add(GODAN)
-    if (
-        word[-1] == "る"
-        and word[-2:-1] not in "あかがさざただなはばまやらわうくぐすずつぬふぶむゆおこごそぞとどのほぼもよろ"
-    ):
+    if word[-1] == "る" and word[-2:-1] not in _NEVER_BEFORE_ICHIDAN_RU:
         classes.add(ICHIDAN)
     if word.endswith(("する", "ずる")):
         classes.add(SURU)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache, wraps
+from itertools import product
 from typing import TypeVar
 
 from .romaji import kana_readings
@@ -32,13 +33,24 @@ _EDGE_PUNCTUATION = " ~。、.,!?「」『』\"'“”"
 def _cached_for_words(function: Callable[[str], T]) -> Callable[[str], T]:
     """The same few words are folded over and over, while long texts would only fill the cache."""
     cached = lru_cache(maxsize=16_384)(function)
-    return wraps(function)(lambda text: cached(text) if len(text) <= _LONGEST_CACHED else function(text))
+
+    @wraps(function)
+    def cached_if_short(text: str) -> T:
+        if len(text) <= _LONGEST_CACHED:
+            return cached(text)
+        return function(text)
+
+    return cached_if_short
+
+
+def _in_standard_characters(text: str) -> str:
+    return unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).translate(_TO_TILDE)
 
 
 @_cached_for_words
 def normalize_expression(expression: str) -> str:
     """The identity of an item. It removes only differences that nobody can see or means."""
-    text = unicodedata.normalize("NFKC", expression.translate(_INVISIBLE)).translate(_TO_TILDE)
+    text = _in_standard_characters(expression)
     return " ".join(text.split()).lstrip("~ ")
 
 
@@ -49,7 +61,7 @@ def to_hiragana(text: str) -> str:
 @_cached_for_words
 def fold(text: str) -> str:
     """Text without its width, letter case, kana script or layout."""
-    text = unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).translate(_TO_TILDE)
+    text = _in_standard_characters(text)
     return " ".join(to_hiragana(text.casefold()).split())
 
 
@@ -62,6 +74,7 @@ def bare(expression: str) -> str:
 
 
 def spelling_key(expression: str) -> str:
+    """The form in which a spelling is filed and looked up."""
     return fold(bare(expression))
 
 
@@ -69,30 +82,40 @@ def spelling_key(expression: str) -> str:
 def spellings_in(expression: str) -> tuple[str, ...]:
     """The bare spellings of an expression that may list several, as `在る; 有る` and `ゆえ(に)` do."""
     with_optional = _OPTIONAL_PARTICLE.sub(r"\1", normalize_expression(expression))
-    listed = (
-        part.strip("~") for text in dict.fromkeys(map(bare, (expression, with_optional))) for part in text.split(";")
-    )
-    return tuple(dict.fromkeys(filter(None, listed)))
+    spellings = []
+    for text in (bare(expression), bare(with_optional)):
+        for part in text.split(";"):
+            spelling = part.strip("~")
+            if spelling:
+                spellings.append(spelling)
+    return tuple(dict.fromkeys(spellings))
 
 
 def reading_alternatives(reading: str | None) -> frozenset[str]:
+    """Each reading that a field lists, folded and without its labels or separators."""
     return _alternatives(reading or "")
 
 
 @_cached_for_words
 def _alternatives(reading: str) -> frozenset[str]:
-    parts = re.split("[;、/,]", _BRACKETED.sub("", fold(reading)))
-    written = {re.sub(r"[~ ・.\-]", "", part) for part in parts} - {""}
-    # A reading saved as keiken must not make けいけん a second word.
-    return frozenset({*written, *(kana for part in written for kana in kana_readings(part))})
+    readings = set()
+    for part in re.split("[;、/,]", _BRACKETED.sub("", fold(reading))):
+        written = re.sub(r"[~ ・.\-]", "", part)
+        if written:
+            readings.add(written)
+            # A reading saved as keiken must not make けいけん a second word.
+            readings.update(kana_readings(written))
+    return frozenset(readings)
 
 
 def share_a_reading(first: str | None, second: str | None) -> bool:
-    ours, theirs = reading_alternatives(first), reading_alternatives(second)
-    return any(a in (b, b + "する") or b == a + "する" for a in ours for b in theirs)
+    """Whether two reading fields list the same reading, with or without a final する."""
+    pairs = product(reading_alternatives(first), reading_alternatives(second))
+    return any(ours in (theirs, theirs + "する") or theirs == ours + "する" for ours, theirs in pairs)
 
 
 def readings_conflict(first: str | None, second: str | None) -> bool:
+    """Whether two reading fields tell of different words. An empty one conflicts with nothing."""
     both_known = bool(reading_alternatives(first) and reading_alternatives(second))
     return both_known and not share_a_reading(first, second)
 
@@ -111,8 +134,10 @@ def count_kana(text: str) -> int:
 
 
 def is_kana(text: str) -> bool:
+    """Whether the text is kana and nothing else."""
     return _ONLY_KANA.fullmatch(text) is not None
 
 
 def has_japanese(text: str) -> bool:
+    """Whether it holds any kana or kanji, as Chinese also does."""
     return bool(_KANA.search(text) or _KANJI.search(text))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 _MOST_READINGS = 32
 _ROWS = {
@@ -26,24 +27,34 @@ _FURTHER = (
     "fa:ふぁ fi:ふぃ fe:ふぇ fo:ふぉ va:ゔぁ vi:ゔぃ vu:ゔ ve:ゔぇ vo:ゔぉ ti:てぃ di:でぃ tu:とぅ -:ー"
 )
 _LONG_VOWELS = {"a": "あー", "i": "いー", "u": "うー", "e": "えいー", "o": "うおー"}
-_VOWEL_OF = {kana: vowel for row in _ROWS.values() for kana, vowel in zip(row, "aiueo", strict=True)}
-_VOWEL_OF |= dict(zip("やゆよゃゅょわをぁぃぅぇぉ", "auoauoaoaiueo", strict=True))
+_SMALL_KANA_AFTER_PALATAL = {"a": "ゃ", "u": "ゅ", "e": "ぇ", "o": "ょ"}
+_VOWELS_OUTSIDE_THE_ROWS = dict(zip("やゆよゃゅょわをぁぃぅぇぉ", "auoauoaoaiueo", strict=True))
 _SAME_SOUND = str.maketrans("ぢづを", "じずお")
 
 
 def _syllables() -> dict[str, list[str]]:
-    pairs = [(c + vowel, kana) for c, row in _ROWS.items() for vowel, kana in zip("aiueo", row, strict=True)]
-    pairs += [
-        (c + v, kana + small) for c, kana in _PALATAL.items() for v, small in zip("aueo", "ゃゅぇょ", strict=True)
-    ]
-    pairs += [(entry.split(":")[0], entry.split(":")[1]) for entry in _FURTHER.split()]
     table: dict[str, list[str]] = {}
-    for letters, kana in pairs:
+    for consonant, row in _ROWS.items():
+        for vowel, kana in zip("aiueo", row, strict=True):
+            table.setdefault(consonant + vowel, []).append(kana)
+    for consonant, kana in _PALATAL.items():
+        for vowel, small in _SMALL_KANA_AFTER_PALATAL.items():
+            table.setdefault(consonant + vowel, []).append(kana + small)
+    for entry in _FURTHER.split():
+        letters, kana = entry.split(":")
         table.setdefault(letters, []).append(kana)
     return table
 
 
+def _vowels() -> dict[str, str]:
+    table = dict(_VOWELS_OUTSIDE_THE_ROWS)
+    for row in _ROWS.values():
+        table.update(zip(row, "aiueo", strict=True))
+    return table
+
+
 _SYLLABLES = _syllables()
+_VOWEL_OF = _vowels()
 
 
 def kana_readings(text: str) -> list[str]:
@@ -54,35 +65,44 @@ def kana_readings(text: str) -> list[str]:
     # endings[i] holds the readings of letters[i:].
     endings: dict[int, list[str]] = {len(letters): [""]}
     for start in reversed(range(len(letters))):
-        found = (kana + rest for kana, size in _steps(letters, start) for rest in endings[start + size])
+        found = []
+        for kana, size in _steps(letters, start):
+            for rest in endings[start + size]:
+                found.append(kana + rest)
         endings[start] = list(dict.fromkeys(found))[:_MOST_READINGS]
     return endings[0]
 
 
-def _steps(letters: str, start: int) -> list[tuple[str, int]]:
+def _steps(letters: str, start: int) -> Iterator[tuple[str, int]]:
     """The kana that could stand at `start`, each with the number of letters it takes."""
     rest = letters[start:]
-    steps = [(kana, size) for size in (3, 2, 1) if size <= len(rest) for kana in _SYLLABLES.get(rest[:size], ())]
+    for size in (3, 2, 1):
+        if size <= len(rest):
+            for kana in _SYLLABLES.get(rest[:size], ()):
+                yield kana, size
     if rest[0] in " '-":
-        steps.append(("", 1))
+        yield "", 1
     if rest[0] == "^":
-        steps += [(kana, 1) for kana in _LONG_VOWELS.get(letters[start - 1], "")]
+        for kana in _LONG_VOWELS.get(letters[start - 1], ""):
+            yield kana, 1
     if start and (rest[0] == "n" or rest[:2] in ("mb", "mp", "mm")):
-        steps.append(("ん", 1))
+        yield "ん", 1
     if start and rest[:2] == "nn":
-        steps.append(("ん", 2))
+        yield "ん", 2
     if rest.startswith("tch") or (rest[0] in "kgsztdhfbpcj" and rest[1:2] == rest[0]):
-        steps.append(("っ", 1))
+        yield "っ", 1
     if start and rest.split(" ")[0] == "wa":
-        steps.append(("は", 2))
-    return steps
+        yield "は", 2
 
 
 def short_sound(hiragana: str) -> str:
     """A reading without vowel length, which is what `tokyo` still tells of とうきょう."""
-    kept: list[str] = []
+    kept = ""
+    vowel = ""
     for kana in hiragana.translate(_SAME_SOUND):
-        vowel = _VOWEL_OF.get(kept[-1], "") if kept else ""
-        if kana not in _LONG_VOWELS.get(vowel, "ー") or (vowel, kana) == ("e", "い"):
-            kept.append(kana)
-    return "".join(kept)
+        lengthens = kana in _LONG_VOWELS.get(vowel, "ー")
+        # Romaji spells out the い of せんせい.
+        if not lengthens or (vowel == "e" and kana == "い"):
+            kept += kana
+            vowel = _VOWEL_OF.get(kana, "")
+    return kept

@@ -1,6 +1,7 @@
 """Whether two spellings are one word: 見落す and 見落とす are, 会う and 遭う are not."""
 
 import re
+from collections.abc import Iterator, Set
 from functools import lru_cache
 from itertools import combinations
 
@@ -17,7 +18,9 @@ _IDIOM_OPENING = re.compile(f"^(?:[{KANJI}]+[をがに]|[ぁ-ゖ]{{1,3}}を)(?=.
 def outline(spelling: str) -> str:
     """What variants tend to share: everything but the kana, or a kana word without its long-vowel marks."""
     plain = fold(spelling).replace("ー", "").replace("・", "")
-    return fold_characters(re.sub(f"[{KANA}]", "", plain)) if kanji_in(plain) else plain
+    if not kanji_in(plain):
+        return plain
+    return fold_characters(re.sub(f"[{KANA}]", "", plain))
 
 
 def outlines(spelling: str) -> set[str]:
@@ -29,13 +32,21 @@ def variant_outlines(spelling: str) -> set[str]:
     """The outlines under which a variant of `spelling` could be filed."""
     found = set()
     for form in {spelling, *dictionary.standard_spellings(spelling)}:
-        found |= {*outlines(form), *map(outline, dictionary.likely_readings(form))}
-        kanji = fold_characters(kanji_in(form))
-        if len(kanji) <= _LONGEST_OUTLINE:
-            omitted = _MOST_KANJI_OMITTED if dictionary.is_dictionary_form(form) else 1
-            sizes = range(max(1, len(kanji) - omitted), len(kanji))
-            found |= {"".join(kept) for size in sizes for kept in combinations(kanji, size)}
+        found.update(outlines(form))
+        found.update(map(outline, dictionary.likely_readings(form)))
+        found.update(_outlines_with_fewer_kanji(form))
     return found
+
+
+def _outlines_with_fewer_kanji(spelling: str) -> Iterator[str]:
+    """A variant may write some of the kanji in kana, as 子ども does."""
+    kanji = fold_characters(kanji_in(spelling))
+    if len(kanji) > _LONGEST_OUTLINE:
+        return
+    omitted = _MOST_KANJI_OMITTED if dictionary.is_dictionary_form(spelling) else 1
+    for size in range(max(1, len(kanji) - omitted), len(kanji)):
+        for kept in combinations(kanji, size):
+            yield "".join(kept)
 
 
 @lru_cache(maxsize=16_384)
@@ -45,11 +56,15 @@ def _folded_kanji(spelling: str) -> frozenset[str]:
 
 def kanji_agree(first: str, second: str) -> bool:
     """Whether one spelling's kanji all occur in the other."""
-    ours, theirs = _folded_kanji(first), _folded_kanji(second)
-    return ours <= theirs or theirs <= ours
+    return _one_holds_the_other(_folded_kanji(first), _folded_kanji(second))
+
+
+def _one_holds_the_other(first: Set[str], second: Set[str]) -> bool:
+    return first <= second or second <= first
 
 
 def are_variants(first: str, first_reading: str | None, second: str, second_reading: str | None) -> bool:
+    """Whether two spellings are one word. Where a reading is not given, the dictionary guesses it."""
     if _are_twin_verbs(first, second):
         return True
     if not kanji_agree(first, second) or readings_conflict(first_reading, second_reading):
@@ -59,9 +74,12 @@ def are_variants(first: str, first_reading: str | None, second: str, second_read
     sound_alike = bool(_sounds(first, first_reading) & _sounds(second, second_reading))
     if sound_alike and ("を" in first or (kanji_in(first) and kanji_in(second))):
         return _differ_only_in_script(first, second)
-    filed_together = bool(dictionary.standard_spellings(first) & dictionary.standard_spellings(second))
     # The dictionary also files 書ける under 書く, so the sound must agree too.
-    return filed_together and (sound_alike or not kanji_in(first + second))
+    return _are_filed_together(first, second) and (sound_alike or not kanji_in(first + second))
+
+
+def _are_filed_together(first: str, second: str) -> bool:
+    return bool(dictionary.standard_spellings(first) & dictionary.standard_spellings(second))
 
 
 def _are_twin_verbs(first: str, second: str) -> bool:
@@ -71,9 +89,9 @@ def _are_twin_verbs(first: str, second: str) -> bool:
 
 def _differ_only_in_script(first: str, second: str) -> bool:
     """One writes in kana what the other writes in kanji, or the dictionary knows its kanji as an old form."""
-    ours, theirs = set(kanji_in(first)), set(kanji_in(second))
-    standard = dictionary.standard_spellings
-    return ours <= theirs or theirs <= ours or bool(standard(first) & standard(second))
+    if _one_holds_the_other(set(kanji_in(first)), set(kanji_in(second))):
+        return True
+    return _are_filed_together(first, second)
 
 
 def _sounds(spelling: str, reading: str | None) -> set[str]:
