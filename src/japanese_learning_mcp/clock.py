@@ -34,18 +34,24 @@ def iso(instant: int) -> str: ...
 @overload
 def iso(instant: None) -> None: ...
 def iso(instant: int | None) -> str | None:
-    return None if instant is None else datetime.fromtimestamp(instant, UTC).isoformat()[:19] + "Z"
+    """An instant as results show it: 2026-03-01T11:30:00Z."""
+    if instant is None:
+        return None
+    return datetime.fromtimestamp(instant, UTC).isoformat()[:19] + "Z"
 
 
 def study_day(instant: int, zone: tzinfo) -> str:
+    """The day that an instant counts for. Before 04:00 that is the day before."""
     return (datetime.fromtimestamp(instant, zone) - _DAY_START).date().isoformat()
 
 
 def day_start(day: str, zone: tzinfo) -> int:
+    """The first second of a study day."""
     return _at_hour(day, DAY_START_HOUR, zone)
 
 
 def day_end(day: str, zone: tzinfo) -> int:
+    """The last second of a study day."""
     return day_start(add_days(day, 1), zone) - 1
 
 
@@ -54,6 +60,7 @@ def add_days(day: str, count: int) -> str:
 
 
 def days_between(first: str, last: str) -> int:
+    """Negative if `last` is the earlier."""
     return (date.fromisoformat(last) - date.fromisoformat(first)).days
 
 
@@ -71,13 +78,19 @@ def parse_day(text: str) -> str | None:
 
 
 def parse_bound(name: Literal["since", "as_of"], text: str, zone: tzinfo) -> int:
-    if day := parse_day(text):
-        return day_start(day, zone) if name == "since" else day_end(day, zone)
-    return _parse_instant(name, text, zone)
+    """The instant that a limit names. A bare date includes its whole study day."""
+    day = parse_day(text)
+    if not day:
+        return _parse_instant(name, text, zone)
+    if name == "since":
+        return day_start(day, zone)
+    return day_end(day, zone)
 
 
 def parse_event_time(name: str, text: str, zone: tzinfo, now: int) -> int:
-    if day := parse_day(text):
+    """When something happened; the future is refused. A bare date means noon, or now if it is still that morning."""
+    day = parse_day(text)
+    if day:
         instant = _at_hour(day, 12, zone)
         if day == datetime.fromtimestamp(now, zone).date().isoformat():
             instant = min(instant, now)
@@ -105,15 +118,20 @@ def _parse_instant(name: str, text: str, zone: tzinfo) -> int:
             f"{name} {quote(text)} is not a time between {YEARS[0]} and {YEARS[-1]}. "
             "Send ISO 8601, such as 2026-03-01 or 2026-03-01T19:30:00+08:00."
         )
-    return int((moment if moment.tzinfo else moment.replace(tzinfo=zone)).timestamp())
+    if moment.tzinfo is None:
+        moment = moment.replace(tzinfo=zone)
+    return int(moment.timestamp())
 
 
 @lru_cache(maxsize=32)
 def zone_named(name: str) -> tzinfo:
-    if offset := _OFFSET.fullmatch(name):
-        sign, hours, minutes = offset.groups()
-        return timezone(int(sign + "1") * timedelta(hours=int(hours), minutes=int(minutes or 0)))
-    return ZoneInfo(name)
+    """The zone of an IANA name or a UTC offset."""
+    offset = _OFFSET.fullmatch(name)
+    if not offset:
+        return ZoneInfo(name)
+    sign, hours, minutes = offset.groups()
+    distance = timedelta(hours=int(hours), minutes=int(minutes or 0))
+    return timezone(-distance if sign == "-" else distance)
 
 
 def checked_zone_name(text: str) -> str:
@@ -122,13 +140,14 @@ def checked_zone_name(text: str) -> str:
         return str(zone_named(text))
     # `localtime` is listed on some systems, but would mean something else on the next one.
     known = {name.lower(): name for name in available_timezones() - {"localtime"}}
-    if name := known.get(text.lower().replace(" ", "_")):
+    name = known.get(text.lower().replace(" ", "_"))
+    if name:
         return name
     raise UserError(f"timezone {quote(text)} is unknown. Send an IANA name such as Asia/Shanghai, or UTC+08:00.")
 
 
 def system_zone_name() -> str:
-    # Asked again every few minutes, because a laptop travels while its server keeps running.
+    """This computer's zone. It is asked again every few minutes, because a laptop travels while its server runs."""
     return _system_zone_name(int(time.monotonic()) // (5 * MINUTE))
 
 

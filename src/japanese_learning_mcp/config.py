@@ -15,10 +15,12 @@ DB_FILE_NAME = "japanese_learning.db"
 
 
 def database_path() -> Path:
+    """The memory to use: the chosen one, or else the default."""
     return chosen_database_path() or default_database_paths()[0]
 
 
 def chosen_database_path() -> Path | None:
+    """The one that the environment names, if it does."""
     # `set NAME="a path"` on Windows keeps the quotes in the value.
     chosen = os.environ.get(DB_VARIABLE, "").strip().strip('"')
     return absolute_path(chosen) if chosen else None
@@ -34,6 +36,7 @@ def default_database_paths() -> list[Path]:
 
 
 def absolute_path(text: str) -> Path:
+    """A path as a person typed it, with `~` expanded. Links are not followed."""
     try:
         return Path(text).expanduser().absolute()
     except RuntimeError:
@@ -41,6 +44,7 @@ def absolute_path(text: str) -> Path:
 
 
 def offers_all_tools() -> bool:
+    """Whether the environment asks for the tutor tools beside the core ones."""
     choice = os.environ.get(TOOLS_VARIABLE, "").strip().lower()
     if choice not in ("", "core", "all"):
         raise UserError(f"{TOOLS_VARIABLE} is {quote(choice)}. Set it to all or core, or leave it unset.")

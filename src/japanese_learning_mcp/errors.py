@@ -10,6 +10,7 @@ class StorageError(UserError):
 
 
 def clip(text: str, width: int) -> str:
+    """At most `width` characters, of which the last is an ellipsis if any were cut."""
     return text if len(text) <= width else text[: width - 1] + "…"
 
 

@@ -1,23 +1,28 @@
 """Writing files so that they are private and never half-written."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, count
 from pathlib import Path
 
 PARTIAL_SUFFIX = ".partial"
 
 
 def make_folder(folder: Path) -> None:
+    """Create it, private to this user, unless it exists."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def unused_path(path: Path) -> Path:
     """`path`, or else the first free one of name.2.ext, name.3.ext and so on."""
-    numbered = (path.with_suffix(f".{number}{path.suffix}") for number in count(2))
-    return next(candidate for candidate in chain([path], numbered) if not candidate.exists())
+    candidate = path
+    number = 1
+    while candidate.exists():
+        number += 1
+        candidate = path.with_suffix(f".{number}{path.suffix}")
+    return candidate
 
 
 @contextmanager
@@ -47,5 +52,12 @@ def scratch_folder(*, ignore_cleanup_errors: bool = False) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write UTF-8, whole or not at all, with the line endings that `text` has."""
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
+
+
+def copy_file(source: Path, target: Path) -> None:
+    """Copy the contents, whole or not at all."""
+    with replacing(target) as draft:
+        shutil.copyfile(source, draft)

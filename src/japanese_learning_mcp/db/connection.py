@@ -32,16 +32,24 @@ _SYSTEM_CAUSES = {errno.ENOSPC: _FULL, errno.EACCES: _READ_ONLY, errno.EPERM: _R
 
 
 def unusable(path: Path, cause: str) -> StorageError:
+    """The error to raise for a file that cannot be used. `cause` has no final full stop."""
     return StorageError(f"Cannot use {path}: {cause}. Nothing was changed.")
+
+
+def primary_code(error: BaseException) -> int:
+    """SQLite's result code without its detail, such as SQLITE_IOERR for SQLITE_IOERR_WRITE. 0 for any other error."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 @contextmanager
 def explaining_faults(path: Path) -> Iterator[None]:
+    """Turn the failures of a disk or a file into `StorageError`. A fault in our own SQL passes through."""
     try:
         yield
     except sqlite3.Error as error:
-        code = getattr(error, "sqlite_errorcode", 0)
-        if cause := _SQLITE_CAUSES.get(code) or _SQLITE_CAUSES.get(code & 0xFF):
+        extended_code = getattr(error, "sqlite_errorcode", 0)
+        cause = _SQLITE_CAUSES.get(extended_code) or _SQLITE_CAUSES.get(primary_code(error))
+        if cause:
             raise unusable(path, cause) from error
         raise
     except OSError as error:
@@ -71,9 +79,10 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def connect_read_only(path: Path) -> sqlite3.Connection:
-    # A network share's name has to stay in the path part of the URI, because SQLite refuses a host.
     uri = path.absolute().as_uri()
-    uri = uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+    if not uri.startswith("file:///"):
+        # A network share's name has to stay in the path part of the URI, because SQLite refuses a host.
+        uri = uri.replace("file://", "file:////", 1)
     conn = sqlite3.connect(uri + "?mode=ro", timeout=BUSY_SECONDS, isolation_level=None, uri=True)
     conn.row_factory = sqlite3.Row
     return conn
@@ -81,6 +90,7 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
 
 @contextmanager
 def transaction(conn: sqlite3.Connection, *, write: bool) -> Iterator[None]:
+    """Commit if the block succeeds, and otherwise roll back."""
     # A writer takes its lock first: SQLite does not wait when a reader tries to become one.
     conn.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     try:

@@ -15,6 +15,7 @@ APPLICATION_ID = int.from_bytes(b"JLMC")
 
 @cache
 def migrations() -> list[Path]:
+    """The scripts in order. The Nth makes format N."""
     return sorted(Path(__file__).with_name("migrations").glob("[0-9]*.sql"))
 
 
@@ -23,6 +24,7 @@ def latest_version() -> int:
 
 
 def open_database(path: Path, now: int) -> sqlite3.Connection:
+    """Connect, after creating the tables or, with a backup first, upgrading them."""
     conn = connect(path)
     try:
         with transaction(conn, write=False):
@@ -38,14 +40,19 @@ def open_database(path: Path, now: int) -> sqlite3.Connection:
 
 
 def is_ours(conn: sqlite3.Connection) -> bool:
-    return bool(conn.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    """Whether the file carries this program's application id."""
+    return _application_id(conn) == APPLICATION_ID
+
+
+def _application_id(conn: sqlite3.Connection) -> int:
+    return int(conn.execute("PRAGMA application_id").fetchone()[0])
 
 
 def stored_version(conn: sqlite3.Connection, path: Path) -> int:
     """0 for an empty file. Anything that is not ours to change is refused."""
     if is_ours(conn):
         return checked_version(conn, path)
-    if conn.execute("PRAGMA application_id").fetchone()[0] or conn.execute("SELECT 1 FROM sqlite_master").fetchone():
+    if _application_id(conn) or conn.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise unusable(path, "it is another program's database. Choose a different path")
     # SQLite takes a file of one byte for an empty one.
     if path.stat().st_size == 1:
@@ -54,6 +61,7 @@ def stored_version(conn: sqlite3.Connection, path: Path) -> int:
 
 
 def checked_version(conn: sqlite3.Connection, path: Path) -> int:
+    """The format of a file that is ours. A newer one than we can read is refused."""
     try:
         version: int = conn.execute("SELECT coalesce(max(version), 0) FROM schema_migrations").fetchone()[0]
     except sqlite3.OperationalError as error:
@@ -70,6 +78,7 @@ def checked_version(conn: sqlite3.Connection, path: Path) -> int:
 
 
 def upgrade(conn: sqlite3.Connection, path: Path, now: int) -> None:
+    """Run the migrations that the file lacks, all in one transaction."""
     # SQLite can change a table's constraints only by rebuilding it, which enforced references would prevent.
     conn.execute("PRAGMA foreign_keys = OFF")
     with transaction(conn, write=True):

@@ -1,15 +1,22 @@
 """Putting a backup in the place of the live database, through SQLite's own locking."""
 
-import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from japanese_learning_mcp.errors import StorageError, UserError
-from japanese_learning_mcp.files import replacing, scratch_folder
+from japanese_learning_mcp.files import copy_file, scratch_folder
 
 from . import backups, migrate
-from .connection import BUSY, connect, connect_read_only, explaining_faults, unusable
+from .connection import BUSY, connect, connect_read_only, explaining_faults, primary_code, unusable
+
+
+class _Kept(NamedTuple):
+    """A copy of what is about to be replaced, and whether SQLite could read the original."""
+
+    path: Path
+    is_readable: bool
 
 
 def restore(source: Path, database: Path, now: int) -> Path | None:
@@ -22,14 +29,16 @@ def restore(source: Path, database: Path, now: int) -> Path | None:
         staged = folder / "backup.db"
         _stage(source, staged, now)
         with explaining_faults(database):
-            kept, is_readable = _keep_current(database, source, now) if database.exists() else (None, True)
-            if is_readable:
+            if not database.exists():
+                _copy_pages(staged, database)
+                return None
+            kept = _keep_current(database, source, now)
+            if kept.is_readable:
                 _copy_pages(staged, database)
             else:
                 # SQLite will not write into a file that it cannot read, and no server can be using one.
-                with replacing(database) as draft:
-                    shutil.copyfile(staged, draft)
-    return kept
+                copy_file(staged, database)
+            return kept.path
 
 
 def _stage(source: Path, staged: Path, now: int) -> None:
@@ -37,29 +46,28 @@ def _stage(source: Path, staged: Path, now: int) -> None:
     with explaining_faults(source), closing(connect_read_only(source)) as conn:
         if not migrate.stored_version(conn, source):
             raise unusable(source, "it is empty, not a backup")
-        if damage := backups.find_damage(conn):
+        damage = backups.find_damage(conn)
+        if damage:
             raise unusable(source, f"this backup is damaged ({damage}). Choose another")
         conn.execute("VACUUM INTO ?", (str(staged),))
     with explaining_faults(staged), closing(connect(staged)) as conn:
         migrate.upgrade(conn, staged, now)
 
 
-def _keep_current(database: Path, source: Path, now: int) -> tuple[Path, bool]:
-    """A copy of what is there, and whether SQLite could read it. Damage is the usual reason to restore."""
+def _keep_current(database: Path, source: Path, now: int) -> _Kept:
+    """Even a damaged file is kept, since damage is the usual reason to restore."""
     try:
         with closing(connect(database)) as conn:
             # Our own file may be replaced whatever its version: restoring is the way back from an upgrade.
             if not migrate.is_ours(conn):
                 migrate.stored_version(conn, database)
-            return backups.rotate(conn, database, "restore", now, spare=source), True
+            return _Kept(backups.rotate(conn, database, "restore", now, spare=source), is_readable=True)
     except (sqlite3.DatabaseError, StorageError) as error:
-        code = getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF
-        if code not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if primary_code(error.__cause__ or error) not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise
     kept = backups.unused_name(database, "damaged", now)
-    with replacing(kept) as draft:
-        shutil.copyfile(database, draft)
-    return kept, _opens(database)
+    copy_file(database, kept)
+    return _Kept(kept, is_readable=_opens(database))
 
 
 def _opens(database: Path) -> bool:
