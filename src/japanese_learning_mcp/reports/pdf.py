@@ -3,11 +3,12 @@
 import os
 import shutil
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 from japanese_learning_mcp.config import BROWSER_VARIABLE
 from japanese_learning_mcp.errors import UserError
-from japanese_learning_mcp.files import replacing, scratch_folder
+from japanese_learning_mcp.files import copy_file, scratch_folder
 
 _COMMANDS = (
     "google-chrome",
@@ -18,6 +19,7 @@ _COMMANDS = (
     "chromium",
     "chromium-browser",
 )
+_WINDOWS_FOLDERS = ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")
 _ON_WINDOWS = (
     "Google/Chrome/Application/chrome.exe",
     "Microsoft/Edge/Application/msedge.exe",
@@ -32,33 +34,38 @@ _TIMEOUT_SECONDS = 120
 
 
 def find_browser() -> str | None:
-    if chosen := os.environ.get(BROWSER_VARIABLE):
+    """The one that the environment names, or else the first Chrome, Edge or Chromium that is installed."""
+    chosen = os.environ.get(BROWSER_VARIABLE)
+    if chosen:
         return shutil.which(chosen)
-    folders = filter(None, map(os.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")))
-    installed = [str(Path(folder, program)) for folder in folders for program in _ON_WINDOWS]
-    installed += [f"/Applications/{name}.app/Contents/MacOS/{name}" for name in _ON_MACOS]
-    return next(filter(None, map(shutil.which, (*_COMMANDS, *installed))), None)
+    for candidate in _candidates():
+        browser = shutil.which(candidate)
+        if browser:
+            return browser
+    return None
+
+
+def _candidates() -> Iterator[str]:
+    yield from _COMMANDS
+    for variable in _WINDOWS_FOLDERS:
+        folder = os.environ.get(variable)
+        if folder:
+            for program in _ON_WINDOWS:
+                yield str(Path(folder, program))
+    for name in _ON_MACOS:
+        yield f"/Applications/{name}.app/Contents/MacOS/{name}"
 
 
 def print_to_pdf(html: str, target: Path) -> None:
+    """Raises `UserError` if there is no browser, or it does not print."""
     browser = find_browser()
     if browser is None:
         raise UserError(f"A PDF needs Chrome, Edge or Chromium, and none was found ({BROWSER_VARIABLE} can name one).")
     with scratch_folder(ignore_cleanup_errors=True) as folder:
-        page, printed = folder / "worksheet.html", folder / "worksheet.pdf"
+        page = folder / "worksheet.html"
+        printed = folder / "worksheet.pdf"
         page.write_text(html, encoding="utf-8")
-        command = [
-            browser,
-            *_FLAGS,
-            f"--user-data-dir={folder / 'profile'}",
-            f"--print-to-pdf={printed}",
-            page.as_uri(),
-        ]
-        # The page needs no network, and this keeps the browser's own services off it too.
-        command.insert(1, "--host-resolver-rules=MAP * ~NOTFOUND")
-        if hasattr(os, "geteuid") and os.geteuid() == 0:
-            # Chromium does not start as root otherwise.
-            command.insert(1, "--no-sandbox")
+        command = _command(browser, page, printed, profile=folder / "profile")
         try:
             quiet = subprocess.DEVNULL
             subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=_TIMEOUT_SECONDS, check=False)
@@ -66,5 +73,14 @@ def print_to_pdf(html: str, target: Path) -> None:
             raise UserError(f"{browser} could not print the PDF ({type(error).__name__}).") from error
         if not printed.exists():
             raise UserError(f"{browser} did not print the PDF.")
-        with replacing(target) as draft:
-            shutil.copyfile(printed, draft)
+        copy_file(printed, target)
+
+
+def _command(browser: str, page: Path, printed: Path, profile: Path) -> list[str]:
+    command = [browser]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        # Chromium does not start as root otherwise.
+        command.append("--no-sandbox")
+    # The page needs no network, and this keeps the browser's own services off it too.
+    command.append("--host-resolver-rules=MAP * ~NOTFOUND")
+    return [*command, *_FLAGS, f"--user-data-dir={profile}", f"--print-to-pdf={printed}", page.as_uri()]

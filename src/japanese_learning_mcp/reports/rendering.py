@@ -13,6 +13,7 @@ _LANGUAGE_TAGS = {"zh": "zh-Hans", "en": "en", "ja": "ja"}
 
 
 def render(template: str, language: str | None, **values: Any) -> str:
+    """A page in Chinese for a learner whose language is zh, and otherwise in English. Its labels are `t`."""
     page_language = "zh" if language == "zh" else "en"
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
@@ -28,6 +29,7 @@ def render(template: str, language: str | None, **values: Any) -> str:
 
 
 def labels(language: str) -> dict[str, str]:
+    """The fixed texts of the pages, by name."""
     pairs = tomllib.loads((_TEMPLATES / "labels.toml").read_text(encoding="utf-8"))
     return {name: chinese if language == "zh" else english for name, (english, chinese) in pairs.items()}
 

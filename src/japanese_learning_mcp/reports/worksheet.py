@@ -1,5 +1,7 @@
 """The printable sheet."""
 
+from typing import NamedTuple
+
 from japanese_learning_mcp.models.records import Question, Worksheet
 
 from .rendering import render
@@ -7,11 +9,21 @@ from .rendering import render
 _SECTIONS = ("reading", "meaning", "word", "gap", "choice", "correct")
 
 
-def numbered(sheet: Worksheet) -> list[tuple[int, Question]]:
-    return list(enumerate(sorted(sheet.questions, key=lambda question: _SECTIONS.index(question.kind)), start=1))
+class Numbered(NamedTuple):
+    number: int
+    question: Question
+
+
+def numbered(sheet: Worksheet) -> list[Numbered]:
+    """The questions as they are printed: section by section, and numbered through."""
+    ordered = sorted(sheet.questions, key=lambda question: _SECTIONS.index(question.kind))
+    return [Numbered(number, question) for number, question in enumerate(ordered, start=1)]
 
 
 def render_worksheet(sheet: Worksheet) -> str:
+    """One HTML page for A4 paper, with the answer key on a sheet of its own."""
     questions = numbered(sheet)
-    sections = {kind: [(number, each) for number, each in questions if each.kind == kind] for kind in _SECTIONS}
+    sections: dict[str, list[Numbered]] = {}
+    for each in questions:
+        sections.setdefault(each.question.kind, []).append(each)
     return render("worksheet.html", sheet.language, sheet=sheet, questions=questions, sections=sections)
