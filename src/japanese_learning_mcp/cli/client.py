@@ -23,6 +23,7 @@ class Connection(NamedTuple):
 
 @contextmanager
 def connect(database: Path) -> Iterator[Connection]:
+    """Start a server with all tools on `database`. A call that it refuses raises `UserError`."""
     environment = {**os.environ, config.DB_VARIABLE: str(database), config.TOOLS_VARIABLE: "all"}
     server = StdioServerParameters(command=sys.executable, args=config.SERVER_ARGUMENTS, env=environment)
     client = Client(server, mode="legacy", read_timeout_seconds=_TIMEOUT_SECONDS)

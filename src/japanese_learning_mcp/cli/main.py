@@ -50,6 +50,7 @@ def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def run(argv: Sequence[str]) -> int:
+    """Run one command, and return the exit code."""
     prepare_console()
     arguments = build_parser(argv[:1]).parse_args(argv)
     try:

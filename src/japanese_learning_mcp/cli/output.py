@@ -29,19 +29,27 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def say(text: str = "") -> None:
-    # Saved text must not be able to steer the terminal.
+    """Print without control characters, since saved text must not be able to steer the terminal."""
     print(_CONTROL.sub("", text), flush=True)
 
 
 def report(arguments: argparse.Namespace, result: Mapping[str, Any], lines: Iterable[str]) -> None:
-    if arguments.json:
-        is_utf8 = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
-        print(json.dumps({k: v for k, v in result.items() if v is not None}, ensure_ascii=not is_utf8, indent=2))
-    else:
+    """Print `result` if `--json` was given, without its null members, and otherwise `lines`."""
+    if not arguments.json:
         say("\n".join(lines))
+        return
+    members = {name: value for name, value in result.items() if value is not None}
+    is_utf8 = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
+    print(json.dumps(members, ensure_ascii=not is_utf8, indent=2))
+
+
+def listed_counts(counts: Mapping[str, int]) -> str:
+    """Such as `items 2, reviews 1,200`."""
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
 
 
 def names_a_folder(text: str) -> bool:
+    """Whether it is a folder already, or ends in a slash and so asks for one."""
     return text.endswith(("/", os.sep)) or absolute_path(text).is_dir()
 
 

@@ -15,9 +15,12 @@ from japanese_learning_mcp.errors import UserError
 from . import jsonc
 
 ENTRY_NAME = "japanese-learning"
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 class Client(NamedTuple):
+    """`root_key` names the table of servers in its file, and `extra` is what it needs in an entry."""
+
     title: str
     root_key: str
     extra: Mapping[str, object]
@@ -35,16 +38,11 @@ CLIENTS = {
 
 
 def config_path(client: str, platform: str = sys.platform) -> Path:
+    """Where the client's file is, or would be."""
     home = config.absolute_path("~")
-    settings = {
-        "win32": _folder("APPDATA", home / "AppData" / "Roaming"),
-        "darwin": home / "Library" / "Application Support",
-    }.get(platform, _folder("XDG_CONFIG_HOME", home / ".config"))
+    settings = _settings_folder(home, platform)
     if client == "claude-desktop" and platform == "win32":
-        # The packaged build reads its own copy of AppData, though its Edit Config button opens the ordinary one.
-        packages = _folder("LOCALAPPDATA", home / "AppData" / "Local") / "Packages"
-        packaged = sorted(package / "LocalCache" / "Roaming" for package in packages.glob("Claude_*"))
-        settings = next((folder for folder in packaged if (folder / "Claude").is_dir()), settings)
+        settings = _packaged_claude_settings(home) or settings
     return {
         "claude-desktop": settings / "Claude" / "claude_desktop_config.json",
         "claude-code": _folder("CLAUDE_CONFIG_DIR", home) / ".claude.json",
@@ -55,17 +53,42 @@ def config_path(client: str, platform: str = sys.platform) -> Path:
     }[client]
 
 
+def _settings_folder(home: Path, platform: str) -> Path:
+    if platform == "win32":
+        return _folder("APPDATA", home / "AppData" / "Roaming")
+    if platform == "darwin":
+        return home / "Library" / "Application Support"
+    return _folder("XDG_CONFIG_HOME", home / ".config")
+
+
+def _packaged_claude_settings(home: Path) -> Path | None:
+    """The packaged build reads its own copy of AppData, though its Edit Config button opens the ordinary one."""
+    packages = _folder("LOCALAPPDATA", home / "AppData" / "Local") / "Packages"
+    for package in sorted(packages.glob("Claude_*")):
+        settings = package / "LocalCache" / "Roaming"
+        if (settings / "Claude").is_dir():
+            return settings
+    return None
+
+
 def _folder(variable: str, default: Path) -> Path:
-    return config.absolute_path(os.environ[variable]) if os.environ.get(variable) else default
+    chosen = os.environ.get(variable)
+    return config.absolute_path(chosen) if chosen else default
 
 
 class ConfigFile:
+    """A client's file as it was read. `entry` is this server's entry in it, and empty if there is none."""
+
     def __init__(self, client: str, text: str | None = None) -> None:
         """Read the client's file, unless `text` stands in for it."""
-        self.path, self._root_key, self._is_toml = config_path(client), CLIENTS[client].root_key, client == "codex"
+        self.path = config_path(client)
+        self._root_key = CLIENTS[client].root_key
+        self._is_toml = self.path.suffix == ".toml"
         try:
-            raw = self.path.read_bytes().decode("utf-8") if text is None and self.path.exists() else text or ""
-            self._mark, self._text = ("\ufeff", raw[1:]) if raw.startswith("\ufeff") else ("", raw)
+            if text is None:
+                text = self._read()
+            self._has_mark = text.startswith(_BYTE_ORDER_MARK)
+            self._text = text.removeprefix(_BYTE_ORDER_MARK)
             self.entry = self._entry_in(self._text)
         except (ValueError, RecursionError, tomlkit.exceptions.TOMLKitError) as error:
             raise UserError(
@@ -73,19 +96,30 @@ class ConfigFile:
                 "Mend it, or add by hand what --print shows."
             ) from None
 
+    def _read(self) -> str:
+        if not self.path.exists():
+            return ""
+        # `read_text` would change the line endings.
+        return self.path.read_bytes().decode("utf-8")
+
     def _entry_in(self, text: str) -> dict[str, Any]:
-        found = tomlkit.parse(text).unwrap() if self._is_toml else jsonc.loads(text)
+        document = tomlkit.parse(text).unwrap() if self._is_toml else jsonc.loads(text)
+        table = _checked_table(document)
         for key in (self._root_key, ENTRY_NAME):
-            found = {} if isinstance(found, dict) and found.get(key) is None else _table(found)[key]
-        _table(_table(found).get("env", {}))
-        return dict(found)
+            if table.get(key) is None:
+                return {}
+            table = _checked_table(table[key])
+        _checked_table(table.get("env", {}))
+        return table
 
     @property
     def database(self) -> Path | None:
+        """The memory that the entry names."""
         named = self.entry.get("env", {}).get(config.DB_VARIABLE)
         return config.absolute_path(str(named)) if named else None
 
     def with_entry(self, entry: dict[str, Any]) -> str:
+        """The file's text with `entry` as this server's, and all else as it was. Nothing is written."""
         if self._is_toml:
             document = tomlkit.parse(self._text)
             servers = document.setdefault(self._root_key, tomlkit.table(is_super_table=True))
@@ -95,10 +129,10 @@ class ConfigFile:
             text = jsonc.set_member(self._text, [self._root_key, ENTRY_NAME], entry)
         if self._entry_in(text) != entry:
             raise UserError(f"{self.path} has a layout that cannot be edited safely. Add by hand what --print shows.")
-        return self._mark + text
+        return _BYTE_ORDER_MARK + text if self._has_mark else text
 
 
-def _table(value: object) -> dict[str, Any]:
+def _checked_table(value: object) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError("it has something else where a table of settings belongs")
     return value
@@ -119,9 +153,11 @@ def _update_table(parent: Any, name: str, values: Mapping[str, Any]) -> None:
 
 
 def registered_databases() -> dict[str, Path]:
+    """The memory that each client uses, by the client's title. A file that cannot be read is passed over."""
     found = {}
     for name, client in CLIENTS.items():
         with suppress(UserError, OSError):
-            if database := ConfigFile(name).database:
+            database = ConfigFile(name).database
+            if database:
                 found[client.title] = database
     return found

@@ -2,10 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-_TOKEN = re.compile(r'(\s+|//[^\r\n]*|/\*.*?\*/)|"(?:[^"\\]|\\.)*+"|[{}\[\]:,]|[^\s{}\[\]:,"/]+|.', re.DOTALL)
+_TOKEN = re.compile(
+    r"""
+    (?P<layout> \s+ | //[^\r\n]* | /\*.*?\*/ )
+    | "(?:[^"\\]|\\.)*+"  # a string
+    | [{}\[\]:,]
+    | [^\s{}\[\]:,"/]+    # a number or a word
+    | .                   # anything else, for `json` to refuse
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_OPENING = ("{", "[")
+_CLOSING = ("}", "]")
 
 
 class _Token(NamedTuple):
@@ -14,18 +24,31 @@ class _Token(NamedTuple):
     end: int
 
 
-def _tokens(text: str) -> list[_Token]:
-    return [_Token(found[0], *found.span()) for found in _TOKEN.finditer(text) if not found[1]]
+class _Value(NamedTuple):
+    """The indexes of a value's first and last token."""
+
+    first: int
+    last: int
+
+
+class _Layout(NamedTuple):
+    newline: str
+    indent: str
+
+    def line(self, depth: int) -> str:
+        return self.newline + self.indent * depth
+
+    def dumps(self, value: object, depth: int) -> str:
+        return json.dumps(value, indent=self.indent).replace("\n", self.line(depth))
 
 
 def loads(text: str) -> Any:
     """Comments and trailing commas are allowed. Anything else that is not JSON raises ValueError."""
-    tokens = ["", *(token.text for token in _tokens(text)), ""]
-    kept = (
-        token
-        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        if not (token == "," and after in ("}", "]") and before not in ("{", "[", ","))
-    )
+    kept: list[str] = []
+    for token in _tokens(text):
+        if token.text in _CLOSING and _ends_in_a_comma_after_a_value(kept):
+            kept.pop()
+        kept.append(token.text)
     return json.loads(" ".join(kept) or "{}")
 
 
@@ -34,39 +57,65 @@ def set_member(text: str, path: list[str], value: object) -> str:
     if not _tokens(text):
         text += "\n{}\n" if text.strip() else "{}\n"
     tokens = _tokens(text)
-    newline = "\r\n" if "\r\n" in text else "\n"
-    indented = re.search(r'^([ \t]+)"', text, re.MULTILINE)
-    step = indented[1] if indented else "  "
-
-    def laid_out(content: object, depth: int) -> str:
-        return json.dumps(content, indent=step).replace("\n", newline + step * depth)
-
+    layout = _layout_of(text)
     opening = 0
     for depth, key in enumerate(path, start=1):
-        # Of two members with one name, readers take the last.
-        spans = {name: (first, last) for name, first, last in _members(tokens, opening)}
-        content = _nested(path[depth:], value)
-        if key not in spans:
-            at = tokens[opening].end
-            tail = "," if spans else newline + step * (depth - 1)
-            return f"{text[:at]}{newline}{step * depth}{json.dumps(key)}: {laid_out(content, depth)}{tail}{text[at:]}"
-        opening, last = spans[key]
-        if depth == len(path) or tokens[opening].text != "{":
+        members = _members(tokens, opening)
+        written = layout.dumps(_nested(path[depth:], value), depth)
+        if key not in members:
+            member = f"{layout.line(depth)}{json.dumps(key)}: {written}"
+            member += "," if members else layout.line(depth - 1)
+            after_brace = tokens[opening].end
+            return text[:after_brace] + member + text[after_brace:]
+        old = members[key]
+        if depth == len(path) or tokens[old.first].text != "{":
             break
-    return text[: tokens[opening].start] + laid_out(content, depth) + text[tokens[last].end :]
+        opening = old.first
+    return text[: tokens[old.first].start] + written + text[tokens[old.last].end :]
+
+
+def _tokens(text: str) -> list[_Token]:
+    return [_Token(found[0], *found.span()) for found in _TOKEN.finditer(text) if not found["layout"]]
+
+
+def _ends_in_a_comma_after_a_value(tokens: list[str]) -> bool:
+    return len(tokens) > 1 and tokens[-1] == "," and tokens[-2] not in (*_OPENING, ",")
+
+
+def _layout_of(text: str) -> _Layout:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    indented = re.search(r'^([ \t]+)"', text, re.MULTILINE)
+    return _Layout(newline, indented[1] if indented else "  ")
 
 
 def _nested(path: list[str], value: object) -> object:
-    return {path[0]: _nested(path[1:], value)} if path else value
+    for key in reversed(path):
+        value = {key: value}
+    return value
 
 
-def _members(tokens: list[_Token], opening: int) -> Iterator[tuple[str, int, int]]:
-    """Each name in the object that starts at `opening`, with the first and last token of its value."""
+def _members(tokens: list[_Token], opening: int) -> dict[str, _Value]:
+    """Those of the object that starts at `opening`. Of two with one name the last counts, as it does for readers."""
+    members = {}
     index = opening + 1
     while tokens[index].text != "}":
-        first = last = index + 2
-        depth = 0
-        while depth := depth + (tokens[last].text in ("{", "[")) - (tokens[last].text in ("}", "]")):
-            last += 1
-        yield json.loads(tokens[index].text), first, last
-        index = last + 1 + (tokens[last + 1].text == ",")
+        name = json.loads(tokens[index].text)
+        after_colon = index + 2
+        members[name] = _value_from(tokens, after_colon)
+        index = members[name].last + 1
+        if tokens[index].text == ",":
+            index += 1
+    return members
+
+
+def _value_from(tokens: list[_Token], first: int) -> _Value:
+    depth = 0
+    last = first
+    while True:
+        if tokens[last].text in _OPENING:
+            depth += 1
+        elif tokens[last].text in _CLOSING:
+            depth -= 1
+        if depth == 0:
+            return _Value(first, last)
+        last += 1

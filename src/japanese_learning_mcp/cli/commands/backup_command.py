@@ -18,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     with existing_memory() as memory, memory.connection() as conn:
         path = backups.unused_name(memory.path, "manual", memory.clock())
-        if chosen := arguments.output:
-            path = absolute_path(chosen) / path.name if names_a_folder(chosen) else output_path(chosen, memory.path)
+        if arguments.output and names_a_folder(arguments.output):
+            path = absolute_path(arguments.output) / path.name
+        elif arguments.output:
+            path = output_path(arguments.output, memory.path)
         backups.copy_to(conn, path, check=True)
     report(arguments, {"path": str(path), "bytes": path.stat().st_size}, [f"Backed up and checked: {path}"])

@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from japanese_learning_mcp import config
 from japanese_learning_mcp.cli import client
@@ -17,14 +17,25 @@ from .dashboard_command import write_dashboard
 
 Call = Callable[..., dict[str, Any]]
 
+
+class _Word(NamedTuple):
+    expression: str
+    reading: str
+    meaning_en: str
+    meaning_zh: str
+    jlpt_level: str
+    example: str
+
+
 _WORDS = [
-    ("見落とす", "みおとす", "to overlook (fail to notice)", "看漏", "N1", "大事なメールを見落とした。"),
-    ("見逃す", "みのがす", "to miss (let pass)", "错过；放过", "N1", "最終回を見逃してしまった。"),
-    ("締め切り", "しめきり", "deadline", "截止日期", "N2", "締め切りは金曜日です。"),
-    ("把握", "はあく", "grasp, understanding", "掌握", "N1", "状況を把握している。"),
-    ("間に合う", "まにあう", "to be in time", "来得及", "N4", "会議に間に合った。"),
-    ("図書館", "としょかん", "library", "图书馆", "N5", "図書館で勉強する。"),
+    _Word("見落とす", "みおとす", "to overlook (fail to notice)", "看漏", "N1", "大事なメールを見落とした。"),
+    _Word("見逃す", "みのがす", "to miss (let pass)", "错过；放过", "N1", "最終回を見逃してしまった。"),
+    _Word("締め切り", "しめきり", "deadline", "截止日期", "N2", "締め切りは金曜日です。"),
+    _Word("把握", "はあく", "grasp, understanding", "掌握", "N1", "状況を把握している。"),
+    _Word("間に合う", "まにあう", "to be in time", "来得及", "N4", "会議に間に合った。"),
+    _Word("図書館", "としょかん", "library", "图书馆", "N5", "図書館で勉強する。"),
 ]
+_FIRST_SCORES = (3, 4, 3, 3, 4, 5)
 _PASSAGE = "締め切りの直前に誤字を見落としていたことに気づき、慌てて原稿を直した。"
 
 
@@ -77,14 +88,15 @@ def _first_chat(call: Call) -> None:
     _scene("Nine days ago: save")
     _learner("I'm taking N1 in six months. Keep today's six words for me.")
     call("update_profile", language="en", target_level="N1", exam_date=_days_ago(-180)[:10])
-    fields = ("expression", "reading", "meaning_en", "meaning_zh", "jlpt_level", "example")
+    items = []
+    reviews = []
+    for word, score in zip(_WORDS, _FIRST_SCORES, strict=True):
+        items.append({"item_type": "vocabulary", **word._asdict()})
+        reviews.append({"item_id": word.expression, "review_type": "recognition", "score": score})
     saved = call(
         "record_session",
-        items=[{"item_type": "vocabulary", **dict(zip(fields, word, strict=True))} for word in _WORDS],
-        reviews=[
-            {"item_id": word[0], "review_type": "recognition", "score": score}
-            for word, score in zip(_WORDS, (3, 4, 3, 3, 4, 5), strict=True)
-        ],
+        items=items,
+        reviews=reviews,
         summary="Six words about work and deadlines.",
         occurred_at=_days_ago(9),
     )

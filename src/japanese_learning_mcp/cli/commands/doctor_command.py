@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from japanese_learning_mcp import __version__, config
 from japanese_learning_mcp.cli import client
@@ -43,40 +43,49 @@ def run(arguments: argparse.Namespace) -> int:
     with Memory(config.database_path()) as memory:
         checks = list(_checks(memory, arguments.repair))
     healthy = all(check.status != "problem" for check in checks)
-    result: dict[str, Any] = {"ok": healthy, "path": str(memory.path), "versions": versions}
-    lines = [f"Database: {memory.path}", "Versions: " + ", ".join(f"{name} {v}" for name, v in versions.items())]
-    lines += [f"[{check.status}] {check.name}: {check.detail}" for check in checks]
-    report(arguments, result | {"checks": [check._asdict() for check in checks]}, lines)
+    result = {
+        "ok": healthy,
+        "path": str(memory.path),
+        "versions": versions,
+        "checks": [check._asdict() for check in checks],
+    }
+    lines = [
+        f"Database: {memory.path}",
+        "Versions: " + ", ".join(f"{name} {number}" for name, number in versions.items()),
+    ]
+    for check in checks:
+        lines.append(f"[{check.status}] {check.name}: {check.detail}")
+    report(arguments, result, lines)
     return 0 if healthy else 1
 
 
 def _checks(memory: Memory, repair: bool) -> Iterator[Check]:
     if not memory.path.exists():
         yield Check("database", "warning", "there was none at this path, so an empty one is being created")
-    integrity = _attempt("integrity", lambda: _integrity(memory))
+    integrity = _attempt("integrity", _integrity, memory)
     yield integrity
     if integrity.status == "ok":
         if repair:
-            yield _attempt("repair", lambda: _repair(memory))
-        yield _attempt("derived state", lambda: _derived_state(memory))
-        yield _attempt("handshake", lambda: _handshake(memory))
-    yield (
-        Check("dictionary", "ok", "Sudachi is installed")
-        if dictionary.available()
-        else Check("dictionary", "warning", dictionary.MISSING)
-    )
+            yield _attempt("repair", _repair, memory)
+        yield _attempt("derived state", _derived_state, memory)
+        yield _attempt("handshake", _handshake, memory)
+    if dictionary.available():
+        yield Check("dictionary", "ok", "Sudachi is installed")
+    else:
+        yield Check("dictionary", "warning", dictionary.MISSING)
     yield from _other_databases(memory)
 
 
-def _attempt(name: str, check: Callable[[], str]) -> Check:
+def _attempt(name: str, check: Callable[[Memory], str], memory: Memory) -> Check:
     try:
-        return Check(name, "ok", check())
+        return Check(name, "ok", check(memory))
     except Exception as error:  # Whatever stops a check is the finding.
         return Check(name, "problem", str(error) or type(error).__name__)
 
 
 def _integrity(memory: Memory) -> str:
-    if damage := memory.read(lambda txn: backups.find_damage(txn.conn)):
+    damage = memory.read(lambda txn: backups.find_damage(txn.conn))
+    if damage:
         raise UserError(f"{damage}. Restore a copy from {backups.folder_of(memory.path)} with `restore FILE`.")
     return "the file is sound"
 
@@ -104,7 +113,8 @@ def _handshake(memory: Memory) -> str:
 
 def _other_databases(memory: Memory) -> Iterator[Check]:
     places = dict.fromkeys(config.default_database_paths(), "a default place")
-    places |= {path: f"the one that {name} uses" for name, path in configs.registered_databases().items()}
+    for title, path in configs.registered_databases().items():
+        places[path] = f"the one that {title} uses"
     for path, why in places.items():
         if path.exists() and path.resolve() != memory.path.resolve():
             detail = f"{path} ({why}). If words seem to be missing, set {config.DB_VARIABLE} to it."

@@ -1,6 +1,7 @@
 """`profile`"""
 
 import argparse
+from collections.abc import Iterator, Mapping
 
 from pydantic.fields import FieldInfo
 
@@ -20,22 +21,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _help(name: str, field: FieldInfo) -> str:
+    text = str(field.description)
     choices = ", ".join(choices_of(field.annotation).values())
-    return f"{field.description}{f' ({choices})' * bool(choices)}{'; repeatable' * (name == 'clear')}"
+    if choices:
+        text += f" ({choices})"
+    if name == "clear":
+        text += "; repeatable"
+    return text
 
 
 def run(arguments: argparse.Namespace) -> None:
     given = {name: getattr(arguments, name) for name in UpdateProfile.model_fields}
-    sent = UpdateProfile.parse(given | {"clear": ",".join(arguments.clear or ()).replace("-", "_")})
+    given["clear"] = ",".join(arguments.clear or ()).replace("-", "_")
+    sent = UpdateProfile.parse(given)
     with Memory(config.database_path()) as memory:
         if sent.model_fields_set:
             result = dict(memory.write("update_profile", lambda txn: profile_service.update_profile(txn, sent)))
         else:
             result = {"action": "unchanged"}
         profile = {name: value for name, value in memory.read(views.profile).items() if value is not None}
-    lines = [
-        f"{name}: {'; '.join(value) if isinstance(value, list) else value}"
-        for name, value in profile.items()
-        if value != []
-    ]
-    report(arguments, result | {"profile": profile}, lines)
+    report(arguments, result | {"profile": profile}, _lines(profile))
+
+
+def _lines(profile: Mapping[str, object]) -> Iterator[str]:
+    for name, value in profile.items():
+        if not isinstance(value, list):
+            yield f"{name}: {value}"
+        elif value:
+            yield f"{name}: {'; '.join(value)}"

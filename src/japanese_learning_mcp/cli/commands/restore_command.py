@@ -15,13 +15,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    source, database = config.absolute_path(arguments.file), config.database_path()
+    source = config.absolute_path(arguments.file)
+    database = config.database_path()
     kept = restore(source, database, system_clock())
     with Memory(database) as memory:
         memory.open()
-    result = {"path": str(database), "restored_from": str(source), "previous": kept and str(kept)}
-    report(
-        arguments,
-        result,
-        [f"Restored {database} from {source}", *([f"What it held before is in {kept}"] if kept else [])],
-    )
+    result = {"path": str(database), "restored_from": str(source)}
+    lines = [f"Restored {database} from {source}"]
+    if kept:
+        result["previous"] = str(kept)
+        lines.append(f"What it held before is in {kept}")
+    report(arguments, result, lines)

@@ -1,15 +1,15 @@
 """`setup CLIENT`"""
 
 import argparse
-import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from japanese_learning_mcp import config
 from japanese_learning_mcp.cli.clients.configs import CLIENTS, ConfigFile
 from japanese_learning_mcp.cli.output import add_json_flag, report
-from japanese_learning_mcp.files import replacing, unused_path, write_text
+from japanese_learning_mcp.files import copy_file, unused_path, write_text
 from japanese_learning_mcp.services.memory import Memory
 
 
@@ -35,22 +35,14 @@ def run(arguments: argparse.Namespace) -> None:
     if entry == file.entry:
         report(arguments, result | {"action": "unchanged"}, [f"{title} is set up already, in {file.path}"])
         return
-    text = file.with_entry(entry)
-    copy = _keep_copy(file.path) if file.path.exists() else None
-    mode = file.path.stat().st_mode if copy else None
-    write_text(file.path, text)
-    if mode:
-        file.path.chmod(mode)
-    lines = [f"Registered with {title} in {file.path}", *([f"The earlier file is kept as {copy}"] if copy else [])]
-    lines += [
-        f"Your memory is {database}",
-        f"Quit {title} completely, start it again, and say: remember 見落とす for me.",
-    ]
-    if "archive-v0" in Path(sys.executable).parts:
-        lines.append("This copy runs from uv's cache, which may be cleared. Install it for good, and run setup again.")
-    if database.resolve() != config.database_path().resolve():
-        lines.append(f"The other commands use {config.database_path()} unless {config.DB_VARIABLE} names this one.")
-    report(arguments, result | {"action": "updated" if file.entry else "created", "backup": copy and str(copy)}, lines)
+    copy = _rewrite(file.path, file.with_entry(entry))
+    result["action"] = "updated" if file.entry else "created"
+    lines = [f"Registered with {title} in {file.path}"]
+    if copy:
+        result["backup"] = str(copy)
+        lines.append(f"The earlier file is kept as {copy}")
+    lines.extend(_advice(title, database))
+    report(arguments, result, lines)
 
 
 def _entry(arguments: argparse.Namespace, existing: dict[str, Any], database: Path) -> dict[str, Any]:
@@ -63,8 +55,23 @@ def _entry(arguments: argparse.Namespace, existing: dict[str, Any], database: Pa
     return {**CLIENTS[arguments.client].extra, **existing, **launch, "env": environment}
 
 
-def _keep_copy(path: Path) -> Path:
+def _rewrite(path: Path, text: str) -> Path | None:
+    """Return the copy of the earlier file, if there was one. Its permissions stay."""
+    if not path.exists():
+        write_text(path, text)
+        return None
     copy = unused_path(path.with_name(f"{path.name}.bak"))
-    with replacing(copy) as draft:
-        shutil.copyfile(path, draft)
+    copy_file(path, copy)
+    mode = path.stat().st_mode
+    write_text(path, text)
+    path.chmod(mode)
     return copy
+
+
+def _advice(title: str, database: Path) -> Iterator[str]:
+    yield f"Your memory is {database}"
+    yield f"Quit {title} completely, start it again, and say: remember 見落とす for me."
+    if "archive-v0" in Path(sys.executable).parts:
+        yield "This copy runs from uv's cache, which may be cleared. Install it for good, and run setup again."
+    if database.resolve() != config.database_path().resolve():
+        yield f"The other commands use {config.database_path()} unless {config.DB_VARIABLE} names this one."

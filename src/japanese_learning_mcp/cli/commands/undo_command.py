@@ -1,13 +1,15 @@
 """`undo ID [--erase]`"""
 
 import argparse
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+from typing import cast
 
 from japanese_learning_mcp.cli.existing import existing_memory
-from japanese_learning_mcp.cli.output import add_json_flag, report
+from japanese_learning_mcp.cli.output import add_json_flag, listed_counts, report
 from japanese_learning_mcp.errors import quote
 from japanese_learning_mcp.models.arguments import UndoChange
+from japanese_learning_mcp.models.command_results import EraseReport
+from japanese_learning_mcp.models.tutor_results import UndoResult
 from japanese_learning_mcp.services.changes import erase, undo
 
 _LISTED = 10
@@ -23,27 +25,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     sent = UndoChange.parse({"id": arguments.id})
-    result: Mapping[str, Any]
     with existing_memory() as memory:
         if arguments.erase:
-            result = erase.erase(memory, sent.id)
+            erased = cast(EraseReport, erase.erase(memory, sent.id))
+            report(arguments, erased, [*_undo_lines(erased), *_erase_lines(erased)])
         else:
-            result = memory.write("undo_change", lambda txn: undo.undo_change(txn, sent))
-    report(arguments, result, _summary(result))
+            undone = memory.write("undo_change", lambda txn: undo.undo_change(txn, sent))
+            report(arguments, undone, _undo_lines(undone))
 
 
-def _summary(result: Mapping[str, Any]) -> Iterator[str]:
-    counts = ", ".join(f"{name} {count:,}" for name, count in result["withdrawn"].items())
+def _undo_lines(result: UndoResult | EraseReport) -> Iterator[str]:
+    counts = listed_counts(result["withdrawn"])
     yield f"Undone: {counts}." if counts else "Undone."
-    yield from (f"Kept {kept['expression']}: {kept['reason']}." for kept in result["kept"])
-    if result.get("warning"):
-        yield result["warning"]
-    if result.get("erased"):
-        yield "The withdrawn text is erased from the database" + (
-            ", but the kept items keep theirs." if result["kept"] else "."
-        )
-        for use in result["still_in_use"][:_LISTED]:
-            yield f"Change {use['change_id']} also stored {quote(use['text'])}; erase that too if it must go."
-        if result["backups"]:
-            yield "These backups still hold it; delete them if it must go:"
-            yield from (f"  {path}" for path in result["backups"])
+    for kept in result["kept"]:
+        yield f"Kept {kept['expression']}: {kept['reason']}."
+    warning = result.get("warning")
+    if warning:
+        yield warning
+
+
+def _erase_lines(result: EraseReport) -> Iterator[str]:
+    if not result["erased"]:
+        return
+    if result["kept"]:
+        yield "The withdrawn text is erased from the database, but the kept items keep theirs."
+    else:
+        yield "The withdrawn text is erased from the database."
+    for use in result["still_in_use"][:_LISTED]:
+        yield f"Change {use['change_id']} also stored {quote(use['text'])}; erase that too if it must go."
+    if result["backups"]:
+        yield "These backups still hold it; delete them if it must go:"
+    for path in result["backups"]:
+        yield f"  {path}"

@@ -37,7 +37,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise UserError(f"--size must be between 1 and {MOST_QUESTIONS}.")
     wanted = GetDueReviews.parse({name: getattr(arguments, name) for name in _FILTERS})
     with Memory(config.database_path()) as memory, memory.transaction() as txn:
-        if unknown := unknown_name_warning(txn, wanted):
+        unknown = unknown_name_warning(txn, wanted)
+        if unknown:
             raise UserError(unknown)
         sheet = worksheet(txn, wanted, arguments.size)
     _write(render_worksheet(sheet), path)
