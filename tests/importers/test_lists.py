@@ -327,7 +327,7 @@ def test_every_visible_sheet_of_a_workbook_is_read(tmp_path, cli, database):
         ("a.csv", b" \n\n", "no rows"),
         ("a.csv", b"name,age\nsomeone,3\n", "--map expression"),
         ("a.csv", '橋,はし,"bridge\n箸,はし,chopsticks\n'.encode(), "line 1"),
-        ("a.csv", ("見落とす,みおとす\n" * 9).encode()[:-2], "line 9"),
+        ("a.csv", ("見落とす,みおとす\n" * 9).encode()[:-2], "cut short"),
         ("a.csv", bytes(range(256)) * 9, "not"),
         ("a.csv", "橋\n".encode() * 500_002, "500,000"),
         ("a.csv", b"x," * 999, "200 columns"),

@@ -7,66 +7,87 @@ from pathlib import Path
 
 from japanese_learning_mcp.errors import UserError
 
-from . import decoding
 from .anki import package, text_export
 from .fields.columns import NoWords
-from .lists import delimited, word_lists, workbook
-from .parsed import MOST_ROWS, MOST_TEXT_BYTES, Line, Options, Parsed, check_row_count, check_unpacked_size
+from .lists import delimited, text_file, word_lists, workbook
+from .parsed import Line, Options, Parsed, check_row_count, check_unpacked_size
 
-_OTHER_KINDS = {
+_ZIP_MARK = b"PK\x03\x04"
+_REFUSAL_BY_MARK = {
     b"\xd0\xcf\x11\xe0": "it is an old (.xls) or password-protected Office file. Save it as .xlsx without a password",
     b"%PDF": "it is a PDF. Copy its table into a spreadsheet and import that",
     b"\x1f\x8b": "it is compressed. Unpack it first",
 }
 _NOT_A_LIST = {".json": "JSON", ".jsonl": "JSON", ".html": "HTML", ".htm": "HTML", ".xml": "XML"}
 _PACKAGES = (".apkg", ".colpkg", ".xlsx", ".anki2", ".anki21")
-# Cells may hold line breaks, so only a file far past the limit is refused by counting them.
-_MOST_LINES = 4 * MOST_ROWS
 _TABLES_LISTED = 5
 _CONTENTS_SHEETS = ("contents", "目次", "目录", "目錄")
 
 
 def read_files(paths: Iterable[Path], options: Options) -> Parsed:
+    """The entries of all the files. One file that cannot be read refuses them all."""
     whole = Parsed()
     for path in paths:
+        part = Parsed()
         try:
-            part = _read_file(path, options)
+            _read_file(path, options, part)
         except UserError as error:
-            raise UserError(f"Cannot import {path}: {error}. Nothing was imported.") from error
+            raise refusal(path, f"{error}{_encoding_hint(options, part)}") from error
         except OSError as error:
-            raise UserError(f"Cannot import {path}: {error.strerror or error}. Nothing was imported.") from error
+            raise refusal(path, error.strerror or str(error)) from error
         whole.entries += part.entries
         whole.skipped += part.skipped
         whole.mappings |= part.mappings
         whole.warnings += part.warnings
+        whole.encodings += part.encodings
     return whole
 
 
-def _read_file(path: Path, options: Options) -> Parsed:
+def refusal(path: Path, reason: str) -> UserError:
+    """The error that ends an import because of this file."""
+    return UserError(f"Cannot import {path}: {reason}. Nothing was imported.")
+
+
+def _encoding_hint(options: Options, parsed: Parsed) -> str:
+    """Text read in the wrong encoding is refused for some other reason, which would mislead on its own."""
+    if options.encoding or not parsed.encodings or parsed.encodings[0] in ("ascii", "utf-8"):
+        return ""
+    return f". It was read as {parsed.encodings[0]}; if that is wrong, pass --encoding"
+
+
+def _read_file(path: Path, options: Options, parsed: Parsed) -> None:
     with path.open("rb") as file:
         head = file.read(16)
-    parsed = Parsed()
     if not head:
         raise UserError("it is empty")
-    if reason := next((reason for mark, reason in _OTHER_KINDS.items() if head.startswith(mark)), None):
-        raise UserError(reason)
-    if head.startswith(b"PK\x03\x04"):
+    for mark, reason in _REFUSAL_BY_MARK.items():
+        if head.startswith(mark):
+            raise UserError(reason)
+    suffix = path.suffix.lower()
+    if head.startswith(_ZIP_MARK):
         _read_archive(path, options, parsed)
-    elif head.startswith(b"SQLite format 3"):
+    elif head.startswith(package.SQLITE_MARK):
         package.read_bare_collection(path, options, parsed)
-    elif path.suffix.lower() in _PACKAGES:
+    elif suffix in _PACKAGES:
         raise UserError(f"it is not really a {path.suffix} file; it may be damaged or encrypted. Export it again")
-    elif kind := _NOT_A_LIST.get(path.suffix.lower()):
-        raise UserError(f"it is {kind}, but not an export of this program. Save the list as CSV or .xlsx")
+    elif suffix in _NOT_A_LIST:
+        raise UserError(
+            f"it is {_NOT_A_LIST[suffix]}, but not an export of this program. Save the list as CSV or .xlsx"
+        )
     else:
         _read_text(path, options, parsed)
-    if not parsed.entries:
-        first = f" (row {parsed.skipped[0]['row']}: {parsed.skipped[0]['reason']})" if parsed.skipped else ""
-        raise UserError(
-            f"it holds no Japanese words{first}. If it does, name their column with --map expression=COLUMN"
-        )
+    _check_words_were_found(parsed)
     _check_map_was_used(options, parsed)
-    return parsed
+
+
+def _check_words_were_found(parsed: Parsed) -> None:
+    if parsed.entries:
+        return
+    why = ""
+    if parsed.skipped:
+        first = parsed.skipped[0]
+        why = f" (row {first['row']}: {first['reason']})"
+    raise UserError(f"it holds no Japanese words{why}. If it does, name their column with --map expression=COLUMN")
 
 
 def _check_map_was_used(options: Options, parsed: Parsed) -> None:
@@ -82,7 +103,7 @@ def _read_archive(path: Path, options: Options, parsed: Parsed) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
             names = set(archive.namelist())
-            if any(member.flag_bits & 1 for member in archive.infolist()):
+            if any(map(_is_encrypted, archive.infolist())):
                 raise UserError("it is encrypted. Save it again without a password")
             if names.intersection(package.COLLECTION_NAMES):
                 package.read_package(path.name, archive, options, parsed)
@@ -95,13 +116,18 @@ def _read_archive(path: Path, options: Options, parsed: Parsed) -> None:
         raise UserError("it is cut short or damaged. Download or export it again") from error
 
 
+def _is_encrypted(member: zipfile.ZipInfo) -> bool:
+    return bool(member.flag_bits & 1)
+
+
 def _read_workbook(path: Path, archive: zipfile.ZipFile, options: Options, parsed: Parsed) -> None:
     _refuse_deck(options)
-    sheets = {name: lines for name, lines in workbook.read_sheets(path, archive).items() if lines}
+    sheets = workbook.read_sheets(path, archive)
     check_row_count(sum(len(lines) - 1 for lines in sheets.values()))
+    has_several = len(sheets) > 1
     for name, lines in sheets.items():
-        file = path.name if len(sheets) == 1 else f"{path.name}::{name}"
-        is_contents = len(sheets) > 1 and name.lower() in _CONTENTS_SHEETS
+        file = f"{path.name}::{name}" if has_several else path.name
+        is_contents = has_several and name.lower() in _CONTENTS_SHEETS
         if is_contents or not _read_sheet(file, lines, options, parsed):
             for line in lines:
                 parsed.skip(file, line, "its sheet is no list of Japanese words")
@@ -119,12 +145,8 @@ def _read_sheet(file: str, lines: list[Line], options: Options, parsed: Parsed) 
 
 
 def _read_text(path: Path, options: Options, parsed: Parsed) -> None:
-    if path.stat().st_size > MOST_TEXT_BYTES:
-        raise UserError("it is larger than 256 MB, which is the limit for a text file. Split it into smaller files")
-    data = path.read_bytes()
-    if data.count(b"\n") > _MOST_LINES:
-        check_row_count(_MOST_LINES)
-    text = decoding.decode(data, options.encoding)
+    text, encoding = text_file.read_text(path, options.encoding)
+    parsed.encodings.append(encoding)
     if text_export.is_anki_text(text):
         text_export.read_anki_text(path.name, text, options, parsed)
     else:

@@ -35,6 +35,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
+SQLITE_MARK = b"SQLite format 3"
 # Newest first: a new package also holds a decoy under the oldest name, with one note that says to update Anki.
 COLLECTION_NAMES = ("collection.anki21b", "collection.anki21", "collection.anki2")
 _SCORE_BY_BUTTON = {1: 1, 2: 3, 3: 4, 4: 5}
@@ -77,7 +78,7 @@ def read_package(file: str, archive: zipfile.ZipFile, options: Options, parsed: 
 
 
 def _check_header(start: bytes) -> None:
-    if not start.startswith(b"SQLite format 3"):
+    if not start.startswith(SQLITE_MARK):
         raise UserError("the collection inside it is damaged or encrypted")
     page_size, pages = int.from_bytes(start[16:18]), int.from_bytes(start[28:32])
     check_unpacked_size(page_size * pages)

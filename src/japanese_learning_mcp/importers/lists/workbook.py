@@ -12,9 +12,12 @@ from japanese_learning_mcp.importers.parsed import MOST_COLUMNS, MOST_TEXT_BYTES
 from .delimited import tidy_line
 
 _FORMULA_ERRORS = ("#N/A", "#NAME?", "#REF!", "#VALUE!")
+_LAST_ROW = 1 << 20
 
 
 def read_sheets(path: Path, archive: zipfile.ZipFile) -> dict[str, list[Line]]:
+    """The lines of each visible sheet that holds anything, by its name."""
+    # Imported here so that only reading a workbook pays for it.
     import openpyxl
 
     _check_size(archive)
@@ -23,11 +26,12 @@ def read_sheets(path: Path, archive: zipfile.ZipFile) -> dict[str, list[Line]]:
             # They are about styles and extensions, which are not read.
             warnings.simplefilter("ignore")
             with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as book:
-                return {sheet.title: _lines(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
+                sheets = {sheet.title: _lines(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
     except UserError:
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and number parsers raise.
         raise UserError(f"the workbook is damaged ({type(error).__name__}). Save it again, or as CSV") from error
+    return {name: lines for name, lines in sheets.items() if lines}
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:
@@ -48,9 +52,12 @@ def _lines(sheet: Any) -> list[Line]:
     sheet.reset_dimensions()
     lines = []
     for number, values in enumerate(sheet.iter_rows(values_only=True, max_col=MOST_COLUMNS), start=1):
-        if number > 1 << 20:
+        if number > _LAST_ROW:
             raise UserError("the workbook is damaged: it has rows beyond Excel's last")
-        if values.count(None) < len(values) and (line := tidy_line(number, list(map(_text, values)))):
+        if values.count(None) == len(values):
+            continue
+        line = tidy_line(number, [_text(value) for value in values])
+        if line:
             lines.append(line)
             check_row_count(len(lines) - 1)
     return lines
@@ -59,4 +66,7 @@ def _lines(sheet: Any) -> list[Line]:
 def _text(value: object) -> str:
     if value is None or value in _FORMULA_ERRORS:
         return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value).replace("_x000D_", "")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    # Excel writes a carriage return inside a cell this way.
+    return str(value).replace("_x000D_", "")
