@@ -20,30 +20,37 @@ READ_BACK = (
 )
 COLUMNS = (*READ_BACK, *(f"{skill}_mastery" for skill in SKILLS), "next_due_at", "id")
 # A cell that starts with one of these is a formula to Excel. The apostrophe is here so that the guard can be undone.
-GUARDED = tuple("=+-@＝＋－＠\t\r\n'")
+_GUARDED = tuple("=+-@＝＋－＠\t\r\n'")
 
 
 def write(out: TextIO, records: Iterable[ItemRecord]) -> None:
+    """A header, and a row for each item with its newest example."""
     # Without the byte-order mark Excel assumes the system's legacy encoding.
     out.write("\ufeff")
     writer = csv.writer(out)
     writer.writerow(COLUMNS)
-    writer.writerows(map(_guarded, _cells(record)) for record in records)
+    for record in records:
+        writer.writerow(map(_guarded, _cells(record)))
 
 
 def _cells(record: ItemRecord) -> list[str]:
-    item, example = record.item, record.examples[0] if record.examples else None
-    values = {
-        **item,
-        "tags": "\n".join(item["tags"]),
-        "spellings": "\n".join(item["spellings"] or ()),
-        "example": example and example["sentence"],
-        "example_translation": example and example["translation"],
-        "example_source": example and example["source"],
-        **{f"{skill}_mastery": f"{value:.3f}" for skill, value in item["mastery"].items()},
-    }
-    return [str(values[column] or "") for column in COLUMNS]
+    item = record.item
+    values = dict(item)
+    values["tags"] = "\n".join(item["tags"])
+    values["spellings"] = "\n".join(item["spellings"] or ())
+    if record.examples:
+        values["example"] = record.examples[0]["sentence"]
+        values["example_translation"] = record.examples[0]["translation"]
+        values["example_source"] = record.examples[0]["source"]
+    for skill, mastery in item["mastery"].items():
+        values[f"{skill}_mastery"] = f"{mastery:.3f}"
+    return [str(values.get(column) or "") for column in COLUMNS]
 
 
 def _guarded(cell: str) -> str:
-    return "'" + cell if cell.startswith(GUARDED) else cell
+    return "'" + cell if cell.startswith(_GUARDED) else cell
+
+
+def unguarded(cell: str) -> str:
+    """A cell of this export without the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_GUARDED) else cell

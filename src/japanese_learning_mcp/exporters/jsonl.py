@@ -11,10 +11,12 @@ TableRow = tuple[str, dict[str, Any]]
 
 
 def write(out: TextIO, rows: Iterable[TableRow]) -> None:
+    """Null values are left out."""
     out.write(_line({"format": FORMAT, "format_version": FORMAT_VERSION}))
     count = 0
     for table, values in rows:
-        out.write(_line({"table": table, **{name: value for name, value in values.items() if value is not None}}))
+        filled = {name: value for name, value in values.items() if value is not None}
+        out.write(_line({"table": table, **filled}))
         count += 1
     out.write(_line({"rows": count}))
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import TextIO
 
 from japanese_learning_mcp.models.records import ItemRecord, Notebook
-from japanese_learning_mcp.models.results import MistakeView, ProfileView
+from japanese_learning_mcp.models.results import MistakeView, ProfileView, SessionView
 from japanese_learning_mcp.models.terms import ITEM_TYPES
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~#$!]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
@@ -14,39 +15,52 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def write(out: TextIO, notebook: Notebook) -> None:
-    sections = (_profile(notebook.profile), _items(notebook.items), _mistakes(notebook.mistakes), _journal(notebook))
+    """The profile, the items by type, and the mistakes and sessions by day."""
     out.write("# Japanese notebook\n")
-    out.writelines(line + "\n" for section in sections for line in section)
+    lines = chain(
+        _profile(notebook.profile), _items(notebook.items), _mistakes(notebook.mistakes), _journal(notebook.sessions)
+    )
+    for line in lines:
+        out.write(line + "\n")
 
 
 def _text(value: object) -> str:
+    """On one line, and escaped so that none of it is markup."""
     lines = str(value).translate(_ENTITIES).splitlines()
-    return " / ".join(_MARKUP.sub(lambda mark: "\\" + mark[0], line.strip()) for line in lines)
+    return " / ".join(_MARKUP.sub(r"\\\g<0>", line.strip()) for line in lines)
 
 
 def _facts(facts: Mapping[str, object], indent: str = "") -> Iterator[str]:
-    return (f"{indent}- {name}: {_text(value)}" for name, value in facts.items() if value not in (None, ""))
+    for name, value in facts.items():
+        if value not in (None, ""):
+            yield f"{indent}- {name}: {_text(value)}"
 
 
 def _profile(profile: ProfileView) -> Iterator[str]:
     yield "\n## Profile\n"
-    yield from _facts({name.replace("_", " ").capitalize(): v for name, v in profile.items() if name != "notes"})
-    yield from (f"- Note: {_text(note)}" for note in profile["notes"])
+    for name, value in profile.items():
+        if name != "notes":
+            yield from _facts({name.replace("_", " ").capitalize(): value})
+    for note in profile["notes"]:
+        yield f"- Note: {_text(note)}"
 
 
 def _items(records: Sequence[ItemRecord]) -> Iterator[str]:
     yield "\n## Items"
     for item_type in ITEM_TYPES:
-        if group := [record for record in records if record.item["item_type"] == item_type]:
+        group = [record for record in records if record.item["item_type"] == item_type]
+        if group:
             yield f"\n### {item_type.capitalize()}"
-            for record in group:
-                yield from _item(record)
+        for record in group:
+            yield from _item(record)
 
 
 def _item(record: ItemRecord) -> Iterator[str]:
     item = record.item
-    reading = f"（{item['reading']}）" if item["reading"] and item["reading"] != item["expression"] else ""
-    yield f"\n#### {_text(item['expression'] + reading)}\n"
+    title = item["expression"]
+    if item["reading"] and item["reading"] != item["expression"]:
+        title += f"（{item['reading']}）"
+    yield f"\n#### {_text(title)}\n"
     mastery = (f"{skill} {value:.0%}" for skill, value in item["mastery"].items() if value)
     yield from _facts(
         {
@@ -64,18 +78,22 @@ def _item(record: ItemRecord) -> Iterator[str]:
         }
     )
     for example in reversed(record.examples):
+        text = example["sentence"]
+        if example["translation"]:
+            text += f" — {example['translation']}"
         caveat = " (model-written, unverified)" if example["source"] == "llm_generated" else ""
-        yield f"- Example: {_text(' — '.join(filter(None, [example['sentence'], example['translation']])))}{caveat}"
+        yield f"- Example: {_text(text)}{caveat}"
     for relation in record.relations:
-        link = (
-            f"{relation['from_expression']} {relation['relation_type'].replace('_', ' ')} {relation['to_expression']}"
-        )
-        yield f"- Relation: {_text(': '.join(filter(None, [link, relation['explanation']])))}"
+        kind = relation["relation_type"].replace("_", " ")
+        text = f"{relation['from_expression']} {kind} {relation['to_expression']}"
+        if relation["explanation"]:
+            text += f": {relation['explanation']}"
+        yield f"- Relation: {_text(text)}"
 
 
 def _mistakes(mistakes: Iterable[tuple[str, MistakeView]]) -> Iterator[str]:
     yield "\n## Mistakes"
-    for day, group in groupby(mistakes, key=lambda dated: dated[0]):
+    for day, group in groupby(mistakes, key=itemgetter(0)):
         yield f"\n### {day}\n"
         for _, mistake in group:
             about = f": {_text(mistake['expression'])}" if mistake["expression"] else ""
@@ -91,9 +109,9 @@ def _mistakes(mistakes: Iterable[tuple[str, MistakeView]]) -> Iterator[str]:
             yield from _facts(facts, "  ")
 
 
-def _journal(notebook: Notebook) -> Iterator[str]:
+def _journal(sessions: Iterable[tuple[str, SessionView]]) -> Iterator[str]:
     yield "\n## Study journal"
-    for day, group in groupby(notebook.sessions, key=lambda dated: dated[0]):
+    for day, group in groupby(sessions, key=itemgetter(0)):
         yield f"\n### {day}\n"
         for _, session in group:
             yield from _facts({"Summary": session["summary"], "Next steps": session["next_steps"]})

@@ -12,6 +12,7 @@ _LONGEST_LINE = 16_000_000
 
 
 def is_export(path: Path) -> bool:
+    """Whether its first line is the header of this export, whatever the file is named."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             header = json.loads(file.readline(1_000))
@@ -21,11 +22,13 @@ def is_export(path: Path) -> bool:
 
 
 def read(path: Path) -> Iterator[TableRow]:
+    """The rows as they are read. That the file is cut short shows only after the last of them."""
     records = _records(path)
     version = next(records).get("format_version")
     if version not in range(1, FORMAT_VERSION + 1):
         raise UserError(f"it has format_version {version}, from a newer version. Upgrade japanese-learning-mcp")
-    count, declared = 0, None
+    count = 0
+    declared = None
     for record in records:
         if "table" in record:
             count += 1
@@ -38,7 +41,9 @@ def read(path: Path) -> Iterator[TableRow]:
 
 def _records(path: Path) -> Iterator[dict[str, Any]]:
     with path.open("rb") as file:
-        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), start=1):
+        number = 0
+        while line := file.readline(_LONGEST_LINE):
+            number += 1
             if not line.strip():
                 continue
             try:

@@ -12,9 +12,13 @@ MOST_REVIEWS = 5_000_000
 MOST_UNPACKED_BYTES = 2_000_000_000
 MOST_TEXT_BYTES = 256_000_000
 MOST_COLUMNS = 200
+_SKIPPED_TEXT = 80
 
 
 class AnkiReview(NamedTuple):
+    """One answer from Anki's history, in this program's terms."""
+
+    # Also the time of the answer, in milliseconds.
     anki_id: int
     card: int
     review_type: str
@@ -25,6 +29,8 @@ class AnkiReview(NamedTuple):
 
 @dataclass(slots=True)
 class Entry:
+    """One row or note, ready to be saved as an item."""
+
     file: str
     row: int
     expression: str
@@ -43,8 +49,19 @@ class Entry:
 
 
 class Line(NamedTuple):
+    """A row of a list or the fields of a note, with the number that a report gives it."""
+
     number: int
     cells: list[str]
+
+    def cell(self, index: int) -> str:
+        """Empty beyond the end of the row."""
+        return self.cells[index] if index < len(self.cells) else ""
+
+    @property
+    def text(self) -> str:
+        """All the cells run together."""
+        return "".join(self.cells)
 
 
 @dataclass
@@ -61,6 +78,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Options:
+    """What the learner said about the files: --map, --deck and --encoding."""
+
     columns: Mapping[str, str] = field(default_factory=dict)
     deck: str | None = None
     encoding: str | None = None
@@ -68,8 +87,11 @@ class Options:
 
 @dataclass
 class Parsed:
+    """What the readers have found so far. Each of them adds to it."""
+
     entries: list[Entry] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    # For each table, the column of each field.
     mappings: dict[str, dict[str, str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     # One for each text file.
@@ -79,15 +101,19 @@ class Parsed:
     column_listings: list[str] = field(default_factory=list)
 
     def skip(self, file: str, line: Line, reason: str) -> None:
-        text = clip(" | ".join(filter(None, (cell[:80].strip() for cell in line.cells))), 80)
+        """Note a row that gives no entry, with enough of its text to find it."""
+        starts = [cell[:_SKIPPED_TEXT].strip() for cell in line.cells]
+        text = clip(" | ".join(filter(None, starts)), _SKIPPED_TEXT)
         self.skipped.append({"file": file, "row": line.number, "reason": reason, "text": text})
 
 
 def check_row_count(count: int) -> None:
+    """Refuse a file with too many rows."""
     if count > MOST_ROWS:
         raise UserError(f"it has more than {MOST_ROWS:,} rows, which is the limit. Split it into smaller files")
 
 
 def check_unpacked_size(size: int) -> None:
+    """Refuse a file that unpacks to too many bytes."""
     if size > MOST_UNPACKED_BYTES:
         raise UserError("it unpacks to more than 2 GB, which is the limit. Export a smaller part")

@@ -1,6 +1,7 @@
 """`export --format F -o PATH`"""
 
 import argparse
+from pathlib import Path
 from typing import TextIO
 
 from japanese_learning_mcp.cli.existing import existing_memory
@@ -12,7 +13,8 @@ from japanese_learning_mcp.services.transfer import whole_memory
 from japanese_learning_mcp.services.transfer.notebook import read_notebook
 from japanese_learning_mcp.store.txn import Txn
 
-_FORMAT_BY_SUFFIX = {".jsonl": "jsonl", ".csv": "csv", ".md": "markdown", ".txt": "anki"}
+_SUFFIX_BY_FORMAT = {"jsonl": ".jsonl", "csv": ".csv", "markdown": ".md", "anki": ".txt"}
+_FORMAT_BY_SUFFIX = {suffix: name for name, suffix in _SUFFIX_BY_FORMAT.items()}
 _NOT_TEXT = (".apkg", ".colpkg", ".xlsx", ".xls")
 
 
@@ -20,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=list(_FORMAT_BY_SUFFIX.values()),
+        choices=list(_SUFFIX_BY_FORMAT),
         help="jsonl is everything; the default follows the file name (.jsonl, .csv, .md, .txt)",
     )
     parser.add_argument("-o", "--output", required=True, metavar="PATH", help="the file to write")
@@ -30,15 +32,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     with existing_memory() as memory:
         path = output_path(arguments.output, memory.path)
-        chosen = arguments.format or _FORMAT_BY_SUFFIX.get(path.suffix.lower())
-        if not chosen:
-            raise UserError(f"Say which format with --format: {', '.join(_FORMAT_BY_SUFFIX.values())}.")
-        if path.suffix.lower() in _NOT_TEXT:
-            suffix = next(suffix for suffix, name in _FORMAT_BY_SUFFIX.items() if name == chosen)
-            raise UserError(f"This export is text, which would not open as {path.suffix}. End the name in {suffix}.")
+        chosen = _format_of(path, arguments.format)
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as out, memory.snapshot() as txn:
             _write(txn, chosen, out)
     report(arguments, {"path": str(path), "format": chosen}, [f"Wrote {path}"])
+
+
+def _format_of(path: Path, asked: str | None) -> str:
+    suffix = path.suffix.lower()
+    chosen = asked or _FORMAT_BY_SUFFIX.get(suffix)
+    if not chosen:
+        raise UserError(f"Say which format with --format: {', '.join(_SUFFIX_BY_FORMAT)}.")
+    if suffix in _NOT_TEXT:
+        raise UserError(
+            f"This export is text, which would not open as {path.suffix}. End the name in {_SUFFIX_BY_FORMAT[chosen]}."
+        )
+    return chosen
 
 
 def _write(txn: Txn, chosen: str, out: TextIO) -> None:
@@ -51,4 +60,4 @@ def _write(txn: Txn, chosen: str, out: TextIO) -> None:
     elif chosen == "markdown":
         markdown.write(out, notebook)
     else:
-        anki.write(out, notebook.items, (mistake for _, mistake in notebook.mistakes))
+        anki.write(out, notebook)

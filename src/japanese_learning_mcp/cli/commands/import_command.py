@@ -2,8 +2,9 @@
 
 import argparse
 import glob
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,8 +16,9 @@ from japanese_learning_mcp.errors import UserError, quote
 from japanese_learning_mcp.files import scratch_folder
 from japanese_learning_mcp.importers import jsonl, reading
 from japanese_learning_mcp.importers.fields.columns import FIELDS
-from japanese_learning_mcp.importers.parsed import Options
+from japanese_learning_mcp.importers.parsed import Options, Parsed
 from japanese_learning_mcp.models.arguments import UpdateItems
+from japanese_learning_mcp.models.command_results import Conflict, Skipped
 from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS, STATUSES
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.transfer import entries, whole_memory
@@ -24,6 +26,7 @@ from japanese_learning_mcp.store.txn import Txn
 
 T = TypeVar("T")
 _LISTED = 10
+_FIELD_BY_SHORT_NAME = {"word": "expression", "level": "jlpt_level"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,17 +51,56 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    paths = [path for name in arguments.files for path in _expanded(name)]
     # Files are read before the write lock is taken, so that running servers are held up only for the saving.
-    save = _full_export(paths) if any(map(jsonl.is_export, paths)) else _lists_and_decks(paths, arguments)
+    save = _read(_paths(arguments.files), arguments)
     with _database(arguments.dry_run) as database, Memory(database) as memory:
         if not arguments.dry_run:
             memory.back_up_before("import")
         with memory.transaction("import", write=True, dry_run=arguments.dry_run) as txn:
             result = save(txn)
     if arguments.dry_run:
-        result |= {"dry_run": True, "change_id": None}
+        result = {**result, "dry_run": True, "change_id": None}
     report(arguments, result, _summary(result))
+
+
+def _paths(names: list[str]) -> list[Path]:
+    """Windows shells pass `*.csv` on as it is. A name that matches nothing is kept, to be refused by name."""
+    paths = []
+    for name in names:
+        path = config.absolute_path(name)
+        if path.exists():
+            paths.append(path)
+        else:
+            matches = sorted(glob.glob(str(path)))  # noqa: PTH207
+            paths += [Path(match) for match in matches] or [path]
+    return paths
+
+
+def _read(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], Mapping[str, Any]]:
+    """Read the files, and return the step that saves what they hold."""
+    if any(map(jsonl.is_export, paths)):
+        if len(paths) > 1:
+            raise UserError("A .jsonl export holds a whole memory, so import it on its own.")
+        return partial(_save_whole_memory, paths[0])
+    tags = tuple(UpdateItems.parse({"add_tags": arguments.tag}).add_tags or ())
+    overrides = entries.Overrides(arguments.status, arguments.item_type, arguments.jlpt_level, tags)
+    options = Options(_chosen_columns(arguments.map), arguments.deck, arguments.encoding)
+    parsed = reading.read_files(_with_progress(paths, "Reading", "files"), options)
+    return partial(_save_entries, parsed, overrides)
+
+
+def _chosen_columns(pairs: list[str]) -> dict[str, str]:
+    columns = {}
+    for pair in pairs:
+        name, _, column = pair.partition("=")
+        name = name.strip().lower()
+        field = _FIELD_BY_SHORT_NAME.get(name, name)
+        if field not in FIELDS or not column.strip():
+            raise UserError(
+                f"--map {quote(pair)} must be FIELD=COLUMN, such as expression=2. Fields: {', '.join(FIELDS)}."
+            )
+        columns[field] = column.strip()
+    return columns
 
 
 @contextmanager
@@ -71,60 +113,35 @@ def _database(dry_run: bool) -> Iterator[Path]:
         yield config.database_path()
 
 
-def _expanded(name: str) -> list[Path]:
-    """Windows shells pass `*.csv` on as it is."""
-    path = config.absolute_path(name)
-    return [path] if path.exists() else [Path(found) for found in sorted(glob.glob(str(path)))] or [path]  # noqa: PTH207
+def _save_entries(parsed: Parsed, overrides: entries.Overrides, txn: Txn) -> Mapping[str, Any]:
+    return entries.save_entries(txn, parsed, _with_progress(parsed.entries, "Saving", "rows"), overrides)
 
 
-def _lists_and_decks(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], dict[str, Any]]:
-    tags = tuple(UpdateItems.parse({"add_tags": arguments.tag}).add_tags or ())
-    overrides = entries.Overrides(arguments.status, arguments.item_type, arguments.jlpt_level, tags)
-    options = Options(dict(map(_field_and_column, arguments.map)), arguments.deck, arguments.encoding)
-    parsed = reading.read_files(_with_progress(paths, "Reading", "files"), options)
-    return lambda txn: entries.save_entries(txn, parsed, _with_progress(parsed.entries, "Saving", "rows"), overrides)
-
-
-def _full_export(paths: list[Path]) -> Callable[[Txn], dict[str, Any]]:
-    if len(paths) > 1:
-        raise UserError("A .jsonl export holds a whole memory, so import it on its own.")
-
-    def load(txn: Txn) -> dict[str, Any]:
-        try:
-            return whole_memory.load_history(txn, _with_progress(jsonl.read(paths[0]), "Saving", "rows"))
-        except UserError as error:
-            raise UserError(f"Cannot import {paths[0]}: {error}. Nothing was imported.") from error
-
-    return load
+def _save_whole_memory(path: Path, txn: Txn) -> Mapping[str, Any]:
+    try:
+        return whole_memory.load_history(txn, _with_progress(jsonl.read(path), "Saving", "rows"))
+    except UserError as error:
+        raise reading.refusal(path, str(error)) from error
 
 
 def _with_progress(things: Iterable[T], doing: str, unit: str) -> Iterable[T]:
     return tqdm(things, desc=doing, unit=f" {unit}", leave=False, disable=None)
 
 
-def _field_and_column(pair: str) -> tuple[str, str]:
-    field, _, column = (part.strip() for part in pair.partition("="))
-    field = {"word": "expression", "level": "jlpt_level"}.get(field.lower(), field.lower())
-    if field not in FIELDS or not column:
-        raise UserError(f"--map {quote(pair)} must be FIELD=COLUMN, such as expression=2. Fields: {', '.join(FIELDS)}.")
-    return field, column
-
-
-def _summary(result: dict[str, Any]) -> Iterator[str]:
-    counts = ", ".join(f"{result[name]:,} {name}" for name in ("created", "updated", "unchanged"))
+def _summary(result: Mapping[str, Any]) -> Iterator[str]:
     opening = "Dry run, nothing saved" if result.get("dry_run") else "Imported"
-    yield f"{opening}: {counts}, {len(result['skipped']):,} skipped; {result['reviews']:,} reviews."
-    for table, columns in result.get("mapping_by_table", {}).items():
-        yield f"  {table}: " + ", ".join(f"{field}={column}" for field, column in columns.items())
-    yield from _some(
-        "Skipped", [f"{s['file']}, row {s['row']}: {s['reason']} ({s['text']})" for s in result["skipped"]]
+    yield (
+        f"{opening}: {result['created']:,} created, {result['updated']:,} updated, "
+        f"{result['unchanged']:,} unchanged, {len(result['skipped']):,} skipped; {result['reviews']:,} reviews."
     )
-    conflicts = [
-        f"{c['file']}, row {c['row']}: {c['expression']} keeps {c['field']} {quote(c['stored'])}, not {quote(c['incoming'])}"
-        for c in result["conflicts"]
-    ]
-    yield from _some("Conflicts", conflicts)
-    yield from _some("Notes", result["warnings"])
+    if result.get("encoding"):
+        yield f"  Read as {result['encoding']}."
+    for table, columns in result.get("mapping_by_table", {}).items():
+        pairs = ", ".join(f"{field}={column}" for field, column in columns.items())
+        yield f"  {table}: {pairs}"
+    yield from _section("Skipped", [_skipped_line(row) for row in result["skipped"]])
+    yield from _section("Conflicts", [_conflict_line(conflict) for conflict in result["conflicts"]])
+    yield from _section("Notes", result["warnings"])
     yield f"Due now: {result['due_count']:,}."
     if result.get("advice"):
         yield result["advice"]
@@ -132,9 +149,22 @@ def _summary(result: dict[str, Any]) -> Iterator[str]:
         yield f"To take it all back: japanese-learning-mcp undo {result['change_id']}"
 
 
-def _some(heading: str, lines: list[str]) -> Iterator[str]:
-    if lines:
-        yield f"{heading} ({len(lines):,}):"
-        yield from (f"  {line}" for line in lines[:_LISTED])
+def _skipped_line(row: Skipped) -> str:
+    return f"{row['file']}, row {row['row']}: {row['reason']} ({row['text']})"
+
+
+def _conflict_line(conflict: Conflict) -> str:
+    return (
+        f"{conflict['file']}, row {conflict['row']}: {conflict['expression']} keeps {conflict['field']} "
+        f"{quote(conflict['stored'])}, not {quote(conflict['incoming'])}"
+    )
+
+
+def _section(heading: str, lines: list[str]) -> Iterator[str]:
+    if not lines:
+        return
+    yield f"{heading} ({len(lines):,}):"
+    for line in lines[:_LISTED]:
+        yield f"  {line}"
     if len(lines) > _LISTED:
         yield "  ... --json lists them all."
