@@ -66,7 +66,6 @@ def connect(path: Path) -> sqlite3.Connection:
         path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=512
     )
     try:
-        conn.row_factory = sqlite3.Row
         # The default rollback journal stays: the one file is then the whole memory, and safe with many writers.
         conn.execute("PRAGMA synchronous = EXTRA")
         conn.execute("PRAGMA fullfsync = ON")
@@ -83,9 +82,7 @@ def connect_read_only(path: Path) -> sqlite3.Connection:
     if not uri.startswith("file:///"):
         # A network share's name has to stay in the path part of the URI, because SQLite refuses a host.
         uri = uri.replace("file://", "file:////", 1)
-    conn = sqlite3.connect(uri + "?mode=ro", timeout=BUSY_SECONDS, isolation_level=None, uri=True)
-    conn.row_factory = sqlite3.Row
-    return conn
+    return sqlite3.connect(uri + "?mode=ro", timeout=BUSY_SECONDS, isolation_level=None, uri=True)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from japanese_learning_mcp.models.tutor_results import LearnerProfile, Progress,
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.insight import history, progress
 from japanese_learning_mcp.services.insight.weak_points import weak_points
-from japanese_learning_mcp.services.study import queue
+from japanese_learning_mcp.services.study import due_reviews
 from japanese_learning_mcp.store.txn import Txn
 
 from .budgets import result_type_of
@@ -53,7 +53,7 @@ def _recent_mistakes(txn: Txn) -> RecentMistakes:
 
 
 def _due_today(txn: Txn) -> QueueResult:
-    return queue.get_due_reviews(txn, GetDueReviews.parse({"as_of": txn.today, "limit": PAGE_LIMIT}))
+    return due_reviews.get_due_reviews(txn, GetDueReviews.parse({"as_of": txn.today, "limit": PAGE_LIMIT}))
 
 
 RESOURCES = (

@@ -10,7 +10,7 @@ from japanese_learning_mcp.services import curation, item_service, mistake_servi
 from japanese_learning_mcp.services.changes import undo
 from japanese_learning_mcp.services.insight import briefing, history, progress
 from japanese_learning_mcp.services.lookup import passage, search
-from japanese_learning_mcp.services.study import grading, queue, sessions
+from japanese_learning_mcp.services.study import due_reviews, grading, sessions
 from japanese_learning_mcp.store.txn import Txn
 
 from .budgets import ANSWER, RECEIPT, Budget, result_type_of
@@ -85,7 +85,7 @@ CORE_TOOLS = (
         ),
     ),
     Tool(
-        run=queue.get_due_reviews,
+        run=due_reviews.get_due_reviews,
         arguments=args.GetDueReviews,
         title="List what to review",
         effect="reads",

@@ -32,15 +32,16 @@ ProblemType = Literal[
 ExampleSource = Literal["llm_generated", "learner", "quoted", "imported"]
 Language = Literal["en", "zh", "ja"]
 Scheduler = Literal["fixed", "fsrs"]
+FollowUpReason = Literal["focus", "mistake", "failed_skill"]
 
 ITEM_TYPES: tuple[str, ...] = get_args(ItemType)
 STATUSES: tuple[str, ...] = get_args(Status)
 LEVELS: tuple[str, ...] = get_args(JlptLevel)
-SKILLS: tuple[str, ...] = get_args(Skill)
+SKILLS: tuple[Skill, ...] = get_args(Skill)
 SYMMETRIC_RELATIONS: tuple[str, ...] = get_args(SymmetricRelation)
 EXAMPLE_SOURCES: tuple[str, ...] = get_args(ExampleSource)
 PROBLEMS_OF_USE = ("particle", "conjugation", "grammar", "collocation", "register")
-PRODUCTIVE_SKILLS = ("recall", "speaking", "usage")
+PRODUCTIVE_SKILLS: tuple[Skill, ...] = ("recall", "speaking", "usage")
 MEANING_FIELDS = ("meaning_zh", "meaning_en", "meaning_ja")
 
 PASS_SCORE = 3

@@ -10,8 +10,8 @@ from japanese_learning_mcp.store import edits, items
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.filters import filter_for, unknown_name_warning
 from japanese_learning_mcp.store.item_edits import edit_item, restated, status_patch, tags_patch
-from japanese_learning_mcp.store.items import Item
-from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json, json_list
+from japanese_learning_mcp.store.rows import Item
+from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 from . import views
 from .lookup import identity
@@ -23,79 +23,102 @@ _GAPS_FILLED = ("reading", *MEANING_FIELDS, "source", "jlpt_level")
 
 
 def update_items(txn: Txn, sent: UpdateItems) -> BulkResult:
+    """Set the status, level or tags of every item that the filters match."""
     for question, names in (("which items", _WHICH), ("what to change", _WHAT)):
         if not any(getattr(sent, name) for name in names):
             raise UserError(f"Say {question}, with at least one of: {', '.join(names)}.")
-    only = filter_for(txn, sent, sent.status)
-    if sent.item_ids:
-        named = [identity.resolve(txn, reference, "item_ids")["seq"] for reference in sent.item_ids]
-        only = only.also(f"s.item {IN_LIST}", as_json(named))
-    elif not sent.status:
-        # "I already know N5" must not bring back what the learner threw out.
-        only = only.also("s.status <> 'archived'")
-    matched = txn.column(f"SELECT s.item FROM item_state s WHERE {only.sql} ORDER BY s.item", only.parameters)
-    count, wrote_to_archived = 0, None
+    matched = _matched(txn, sent)
+    count = 0
+    warning = None
     previous: dict[str, Counter[str]] = defaultdict(Counter)
     for seq in matched:
         item = items.load(txn, seq)
-        if same := restated(item, {"jlpt_level": sent.set_jlpt_level}, sent.set_status, sent.add_tags or ()):
-            edits.restate(txn, "items", seq, same)
-        if patch := _bulk_patch(txn, sent, item):
-            edit_item(txn, seq, patch)
-            derived.refresh(txn, seq)
-            count += 1
-            for field, column in (("status", "chosen_status"), ("jlpt_level", "jlpt_level")):
-                if column in patch:
-                    previous[field][item[field]] += 1
-            wrote_to_archived = wrote_to_archived or (None if sent.set_status else views.archived_warning(item))
+        patch = _update_one(txn, sent, item)
+        if not patch:
+            continue
+        count += 1
+        if "chosen_status" in patch:
+            previous["status"][item.state.status] += 1
+        if "jlpt_level" in patch:
+            previous["jlpt_level"][item.jlpt_level] += 1
+        if not sent.set_status:
+            warning = warning or views.archived_warning(item)
+    if not matched:
+        warning = unknown_name_warning(txn, sent) or "No item matches."
     return {
         "action": "updated" if count else "unchanged",
         "count": count,
         "matched": len(matched),
         "previous": {field: dict(counts) for field, counts in previous.items()} or None,
-        "warning": wrote_to_archived if matched else unknown_name_warning(txn, sent) or "No item matches.",
+        "warning": warning,
     }
 
 
-def _bulk_patch(txn: Txn, sent: UpdateItems, item: Item) -> Patch:
-    patch = tags_patch(item["tags"], sent.add_tags or (), sent.remove_tags or ())
-    if sent.set_jlpt_level and sent.set_jlpt_level != item["jlpt_level"]:
+def _matched(txn: Txn, sent: UpdateItems) -> list[int]:
+    only = filter_for(txn, sent, sent.status)
+    if sent.item_ids:
+        named = [identity.resolve(txn, reference, "item_ids").seq for reference in sent.item_ids]
+        only = only.also(f"s.item {IN_LIST}", as_json(named))
+    elif not sent.status:
+        # "I already know N5" must not bring back what the learner threw out.
+        only = only.also("s.status <> 'archived'")
+    return txn.column(f"SELECT s.item FROM item_state s WHERE {only.sql} ORDER BY s.item", only.parameters)
+
+
+def _update_one(txn: Txn, sent: UpdateItems, item: Item) -> Patch:
+    """Apply the call to one item, and return what that changed."""
+    same = restated(item, {"jlpt_level": sent.set_jlpt_level}, sent.set_status, sent.add_tags or ())
+    if same:
+        edits.restate(txn, "items", item.seq, same)
+    patch = tags_patch(item.tags, sent.add_tags or (), sent.remove_tags or ())
+    if sent.set_jlpt_level and sent.set_jlpt_level != item.jlpt_level:
         patch["jlpt_level"] = sent.set_jlpt_level
-    if sent.set_status and sent.set_status != item["status"]:
+    if sent.set_status and sent.set_status != item.state.status:
         patch |= status_patch(txn, sent.set_status)
+    if patch:
+        edit_item(txn, item.seq, patch)
+        derived.refresh(txn, item.seq)
     return patch
 
 
 def merge_items(txn: Txn, sent: MergeItems) -> MergeResult:
+    """Make two items one. The kept item's values stay, and the other fills its gaps and brings its history."""
     kept = identity.resolve(txn, sent.keep_item_id, "keep_item_id")
     merged = identity.resolve(txn, sent.merge_item_id, "merge_item_id")
-    if kept["seq"] == merged["seq"]:
-        raise UserError(f"Both name {kept['expression']}, which is one item already. Send two different items.")
-    offered = {field: merged[field] for field in _GAPS_FILLED if _has(merged, field) and merged[field] != kept[field]}
-    patch = {field: value for field, value in offered.items() if not _has(kept, field)}
-    patch |= tags_patch(kept["tags"], json_list(merged["tags"]))
-    if merged["notes"] and merged["notes"] not in (kept["notes"] or ""):
-        patch["notes"] = "\n".join(filter(None, [kept["notes"], merged["notes"]]))
-    if views.has_focus(txn, merged) and not views.has_focus(txn, kept):
-        patch |= {field: merged[field] for field in ("focus_at", "focus_change")}
-    # An imported twin still in the backlog must not take a word that is being studied out of the queue.
-    if kept["status"] == "backlog" and merged["status"] in ("learning", "mastered"):
-        patch |= status_patch(txn, merged["status"])
-    edit_item(txn, kept["seq"], patch)
-    edit_item(txn, merged["seq"], {"merged_into": kept["seq"]})
-    derived.refresh(txn, merged["seq"])
-    derived.refresh(txn, kept["seq"])
-    item = items.load(txn, kept["seq"])
+    if kept.seq == merged.seq:
+        raise UserError(f"Both name {kept.expression}, which is one item already. Send two different items.")
+    patch: Patch = {}
+    not_copied: dict[str, object] = {}
+    for field in filter(merged.has, _GAPS_FILLED):
+        if not kept.has(field):
+            patch[field] = merged.value_of(field)
+        elif merged.value_of(field) != kept.value_of(field):
+            not_copied[field] = merged.value_of(field)
+    patch |= _carried_over(txn, kept, merged)
+    edit_item(txn, kept.seq, patch)
+    edit_item(txn, merged.seq, {"merged_into": kept.seq})
+    derived.refresh(txn, merged.seq)
+    derived.refresh(txn, kept.seq)
+    item = items.load(txn, kept.seq)
     if "reading" in patch and (twin := identity.twin_of(txn, item)):
         raise UserError(f"With that reading it would duplicate {identity.describe(txn, [twin])}. Merge into that one.")
     return {
         "action": "merged",
         "item": views.full(txn, item),
         "merged": views.name(merged),
-        "not_copied": {field: value for field, value in offered.items() if field not in patch} or None,
+        "not_copied": not_copied or None,
         "warning": views.archived_warning(item),
     }
 
 
-def _has(item: Item, field: str) -> bool:
-    return item[field] not in (None, "unknown") if field == "jlpt_level" else item[field] is not None
+def _carried_over(txn: Txn, kept: Item, merged: Item) -> Patch:
+    """The tags, notes, focus and status that the kept item gains."""
+    patch = tags_patch(kept.tags, merged.tags)
+    if merged.notes and merged.notes not in (kept.notes or ""):
+        patch["notes"] = "\n".join(filter(None, [kept.notes, merged.notes]))
+    if views.has_focus(txn, merged) and not views.has_focus(txn, kept):
+        patch |= {"focus_at": merged.focus_at, "focus_change": merged.focus_change}
+    # An imported twin still in the backlog must not take a word that is being studied out of the queue.
+    if kept.state.status == "backlog" and merged.state.status in ("learning", "mastered"):
+        patch |= status_patch(txn, merged.state.status)
+    return patch

@@ -1,9 +1,9 @@
 """Saving an item: `upsert_item`."""
 
+from collections.abc import Mapping
+
 from japanese_learning_mcp.errors import UserError, quote
-from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.japanese.normalize import (
-    has_japanese,
     is_kana,
     kanji_in,
     normalize_expression,
@@ -12,58 +12,73 @@ from japanese_learning_mcp.japanese.normalize import (
 )
 from japanese_learning_mcp.models.arguments import UpsertItem
 from japanese_learning_mcp.models.results import UpsertResult
-from japanese_learning_mcp.models.terms import MEANING_FIELDS, SKILLS
+from japanese_learning_mcp.models.terms import MEANING_FIELDS, SKILLS, Skill
 from japanese_learning_mcp.store import edits, items, keys
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.examples import add_example
-from japanese_learning_mcp.store.item_edits import (
-    create_item,
-    edit_item,
-    replaced_tags_patch,
-    restated,
-    status_patch,
-    tags_patch,
-)
-from japanese_learning_mcp.store.items import Item
-from japanese_learning_mcp.store.txn import Txn, joined, json_list
+from japanese_learning_mcp.store.item_edits import create_item, edit_item, restated, status_patch, tags_patch
+from japanese_learning_mcp.store.rows import Example, Item
+from japanese_learning_mcp.store.txn import Txn
 
 from . import views
 from .lookup import identity, matching
 from .state import derived
 
+_IDENTITY_FIELDS = ("item_type", "expression", "reading")
 _PLAIN_FIELDS = (*MEANING_FIELDS, "notes", "source")
 _SIMILAR_SHOWN = 5
 
 
 def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResult:
+    """Create the item, or update the one that it names. `at` dates a mastery that is set."""
     sent = _with_reading_apart(txn, sent)
     _check(sent)
     stored = identity.resolve(txn, sent.item_id) if sent.item_id else _same_item(txn, sent)
+    if stored is None:
+        return _create(txn, sent, at)
+    return _update(txn, sent, stored, at)
+
+
+def _create(txn: Txn, sent: UpsertItem, at: int | None) -> UpsertResult:
+    patch = {field: getattr(sent, field) for field in (*_IDENTITY_FIELDS, "jlpt_level", *_PLAIN_FIELDS)}
+    patch |= tags_patch([], sent.tags or ())
+    if sent.focus:
+        patch |= _focus_patch(txn, is_on=True)
+    seq = create_item(txn, patch, sent.status or "learning")
+    _set_mastery(txn, seq, {skill: value for skill, value in _mastery_sent(sent).items() if value}, at)
+    example = _add_example(txn, seq, sent)
+    derived.refresh(txn, seq)
+    result = _result(txn, "created", items.load(txn, seq), example)
+    result["warning"] = views.dictionary_warning(sent.expression)
+    return result
+
+
+def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertResult:
     mastery = _mastery_to_set(sent, stored)
-    patch = _patch(txn, sent, stored) if stored else {}
-    seq = stored["seq"] if stored else _create(txn, sent)
-    edit_item(txn, seq, patch)
-    for skill, value in mastery.items():
-        txn.append("mastery_settings", {"item": seq, "skill": skill, "value": value}, at=at or txn.now)
-    example = None
-    if sent.example:
-        example = add_example(txn, seq, sent.example, sent.example_translation, sent.example_source or "llm_generated")
-    if patch or mastery or not stored:
-        derived.refresh(txn, seq)
-    item = items.load(txn, seq)
-    if patch.keys() & {"expression", "item_type", "reading"} and (twin := identity.twin_of(txn, item)):
+    patch = _patch(txn, sent, stored)
+    edit_item(txn, stored.seq, patch)
+    _set_mastery(txn, stored.seq, mastery, at)
+    example = _add_example(txn, stored.seq, sent)
+    if patch or mastery:
+        derived.refresh(txn, stored.seq)
+    item = items.load(txn, stored.seq)
+    if patch.keys() & _IDENTITY_FIELDS and (twin := identity.twin_of(txn, item)):
         raise UserError(f"That would duplicate {identity.describe(txn, [twin])}. Update that item instead.")
-    was_archived = stored is not None and stored["status"] == "archived"
-    lacks_dictionary = not stored and has_japanese(sent.expression) and not dictionary.available()
+    result = _result(txn, "updated" if patch or mastery or example else "unchanged", item, example)
+    result["previous"] = _previous(stored, item, patch, mastery) or None
+    if stored.state.status == "archived":
+        result["warning"] = views.archived_warning(item)
+    return result
+
+
+def _result(txn: Txn, action: str, item: Item, example: Example | None) -> UpsertResult:
     return {
-        "action": "created" if not stored else "updated" if patch or mastery or example else "unchanged",
+        "action": action,
         "item": views.full(txn, item),
-        "previous": _previous(stored, item, patch, mastery) if stored else None,
+        "previous": None,
         "example": views.example(example) if example else None,
         "similar": [views.brief(txn, other) for other in matching.similar_to(txn, item)[:_SIMILAR_SHOWN]],
-        "warning": joined(
-            [views.archived_warning(item) if was_archived else None, dictionary.MISSING * lacks_dictionary]
-        ),
+        "warning": None,
     }
 
 
@@ -91,9 +106,9 @@ def _same_item(txn: Txn, sent: UpsertItem) -> Item | None:
     namesakes = identity.named(txn, sent.expression, [sent.item_type], sent.reading)
     fitting = namesakes
     if sent.item_type == "vocabulary":
-        fitting = [item for item in namesakes if not identity.conflicts(txn, item, sent.reading)]
+        fitting = identity.not_ruled_out(txn, namesakes, sent.reading)
         if sent.homograph:
-            fitting = [item for item in fitting if reading_alternatives(item["reading"])]
+            fitting = [item for item in fitting if reading_alternatives(item.reading)]
         elif namesakes and not fitting:
             raise UserError(
                 f"{sent.expression} is saved with another reading: {identity.describe(txn, namesakes)}. "
@@ -108,71 +123,127 @@ def _same_item(txn: Txn, sent: UpsertItem) -> Item | None:
     return fitting[0] if fitting else None
 
 
-def _create(txn: Txn, sent: UpsertItem) -> int:
-    fields = ("item_type", "expression", "reading", "jlpt_level", *_PLAIN_FIELDS)
-    patch = {field: getattr(sent, field) for field in fields} | tags_patch(None, sent.tags or ())
-    return create_item(txn, patch | (_focus_patch(txn) if sent.focus else {}), sent.status or "learning")
-
-
 def _patch(txn: Txn, sent: UpsertItem, stored: Item) -> Patch:
+    """What the call changes. What it only repeats is noted for undo."""
     cleared = sent.clear or []
-    wanted: Patch = {field: "unknown" if field == "jlpt_level" else None for field in cleared if field != "tags"}
-    wanted |= {field: value for field in _PLAIN_FIELDS if (value := getattr(sent, field))}
-    if sent.jlpt_level not in (None, "unknown"):
-        wanted["jlpt_level"] = sent.jlpt_level
-    wanted |= _identity(txn, sent, stored)
-    patch = {field: value for field, value in wanted.items() if value != stored[field]}
-    patch |= (replaced_tags_patch if "tags" in cleared else tags_patch)(stored["tags"], sent.tags or ())
-    if "source" in cleared and json_list(stored["sources"]) not in ([], [sent.source]):
+    wanted = _fields_wanted(sent) | _identity_wanted(txn, sent, stored)
+    patch = {field: value for field, value in wanted.items() if value != stored.value_of(field)}
+    removed_tags = stored.tags if "tags" in cleared else []
+    patch |= tags_patch(stored.tags, sent.tags or (), removed_tags)
+    if "source" in cleared and stored.sources not in ([], [sent.source]):
         patch |= {"sources": None, "source": sent.source}
     if sent.focus is not None and sent.focus != views.has_focus(txn, stored):
-        patch |= _focus_patch(txn) if sent.focus else {"focus_at": None, "focus_change": None}
-    status = sent.status or ("learning" if stored["status"] == "backlog" else stored["status"])
-    if status != stored["status"] or (sent.status and patch):
+        patch |= _focus_patch(txn, is_on=sent.focus)
+    status = sent.status or stored.state.status
+    # A word that the tutor saves has come up, so it stops waiting.
+    if not sent.status and status == "backlog":
+        status = "learning"
+    if status != stored.state.status or (sent.status and patch):
         patch |= status_patch(txn, status)
-    same = restated(stored, wanted, None if patch else sent.status, sent.tags or ())
-    edits.restate(txn, "items", stored["seq"], same)
+    repeated_status = None if patch else sent.status
+    edits.restate(txn, "items", stored.seq, restated(stored, wanted, repeated_status, sent.tags or ()))
     return patch
 
 
-def _identity(txn: Txn, sent: UpsertItem, stored: Item) -> Patch:
-    """The spelling, type and reading that the call asks for. A merged item's id or spelling never renames."""
-    members = items.members(txn, stored["seq"])
-    aliases = {keys.name_key(member["item_type"], name) for member in members for name in keys.names_of(member)}
-    aliases.discard(keys.name_key(stored["item_type"], stored["expression"]))
-    by_old_id = (sent.item_id or "").lower() in [member["id"] for member in members[1:]]
-    corrects = bool(sent.item_id) and not by_old_id and keys.name_key(sent.item_type, sent.expression) not in aliases
-    wanted: Patch = {"expression": sent.expression, "item_type": sent.item_type} if corrects else {}
-    is_free = stored["reading"] in (None, sent.reading) or "reading" in (sent.clear or ())
+def _fields_wanted(sent: UpsertItem) -> Patch:
+    wanted: Patch = {}
+    for cleared in sent.clear or ():
+        if cleared == "jlpt_level":
+            wanted[cleared] = "unknown"
+        elif cleared != "tags":
+            wanted[cleared] = None
+    for field in _PLAIN_FIELDS:
+        if getattr(sent, field):
+            wanted[field] = getattr(sent, field)
+    if sent.jlpt_level not in (None, "unknown"):
+        wanted["jlpt_level"] = sent.jlpt_level
+    return wanted
+
+
+def _identity_wanted(txn: Txn, sent: UpsertItem, stored: Item) -> Patch:
+    """The spelling, type and reading that the call asks for."""
+    wanted: Patch = {}
+    corrects = _corrects(txn, sent, stored)
+    if corrects:
+        wanted |= {"expression": sent.expression, "item_type": sent.item_type}
+    is_free = stored.reading in (None, sent.reading) or "reading" in (sent.clear or ())
     if sent.reading and (corrects or is_free or identity.conflicts(txn, stored, sent.reading)):
         wanted["reading"] = sent.reading
     return wanted
 
 
-def _focus_patch(txn: Txn) -> Patch:
-    return {"focus_at": txn.now, "focus_change": txn.change()}
+def _corrects(txn: Txn, sent: UpsertItem, stored: Item) -> bool:
+    """Only `item_id` renames, and never with a merged item's id or with a further spelling."""
+    if not sent.item_id:
+        return False
+    aliases: set[str] = set()
+    for member in items.members(txn, stored.seq):
+        if member.seq != stored.seq and member.id == sent.item_id.lower():
+            return False
+        aliases.update(keys.name_key(member.item_type, name) for name in member.names)
+    aliases.discard(keys.name_key(stored.item_type, stored.expression))
+    return keys.name_key(sent.item_type, sent.expression) not in aliases
 
 
-def _mastery_to_set(sent: UpsertItem, stored: Item | None) -> dict[str, float]:
-    current = dict(views.mastery(stored)) if stored else dict.fromkeys(SKILLS, 0.0)
-    asked = {skill: getattr(sent, f"{skill}_mastery") for skill in SKILLS}
-    changed = {skill: value for skill, value in asked.items() if value is not None and value != current[skill]}
-    earned = [f"{skill}_mastery" for skill in changed if stored and stored[f"{skill}_score"] is not None]
-    if stored and earned and not sent.item_id:
+def _focus_patch(txn: Txn, *, is_on: bool) -> Patch:
+    if is_on:
+        return {"focus_at": txn.now, "focus_change": txn.change()}
+    return {"focus_at": None, "focus_change": None}
+
+
+def _add_example(txn: Txn, seq: int, sent: UpsertItem) -> Example | None:
+    if not sent.example:
+        return None
+    return add_example(txn, seq, sent.example, sent.example_translation, sent.example_source or "llm_generated")
+
+
+def _mastery_sent(sent: UpsertItem) -> dict[Skill, float]:
+    values: dict[Skill, float] = {}
+    for skill in SKILLS:
+        value = getattr(sent, f"{skill}_mastery")
+        if value is not None:
+            values[skill] = value
+    return values
+
+
+def _mastery_to_set(sent: UpsertItem, stored: Item) -> dict[Skill, float]:
+    changed: dict[Skill, float] = {}
+    earned = []
+    for skill, value in _mastery_sent(sent).items():
+        if value != views.skill_mastery(stored, skill):
+            changed[skill] = value
+            if stored.state.skills[skill].last_score is not None:
+                earned.append(f"{skill}_mastery")
+    if earned and not sent.item_id:
         raise UserError(
-            f"{', '.join(earned)} would override what reviews of {stored['expression']} have earned. "
-            f'Leave it out, or add item_id="{stored["id"]}" to override on purpose.'
+            f"{', '.join(earned)} would override what reviews of {stored.expression} have earned. "
+            f'Leave it out, or add item_id="{stored.id}" to override on purpose.'
         )
     return changed
 
 
-def _previous(before: Item, after: Item, patch: Patch, mastery: dict[str, float]) -> dict[str, object] | None:
-    fields = ("item_type", "expression", "reading", "jlpt_level", "status", *_PLAIN_FIELDS)
-    overwritten = [field for field in fields if before[field] is not None and before[field] != after[field]]
-    previous: dict[str, object] = {field: before[field] for field in overwritten}
-    if before["jlpt_level"] == "unknown":
-        previous.pop("jlpt_level", None)
+def _set_mastery(txn: Txn, seq: int, mastery: Mapping[Skill, float], at: int | None) -> None:
+    for skill, value in mastery.items():
+        txn.append("mastery_settings", {"item": seq, "skill": skill, "value": value}, at=at or txn.now)
+
+
+def _previous(before: Item, after: Item, patch: Patch, mastery: Mapping[Skill, float]) -> dict[str, object]:
+    """The values that the call overwrote. Filling a gap overwrites nothing."""
+    previous = _overwritten(before, after, (*_IDENTITY_FIELDS, "jlpt_level"))
+    if before.state.status != after.state.status:
+        previous["status"] = before.state.status
+    previous |= _overwritten(before, after, _PLAIN_FIELDS)
     if "-tags" in patch:
-        previous["tags"] = json_list(before["tags"])
-    previous |= {f"{skill}_mastery": round(before[skill], views.MASTERY_DIGITS) for skill in mastery if before[skill]}
-    return previous or None
+        previous["tags"] = before.tags
+    for skill in mastery:
+        if before.state.skills[skill].mastery:
+            previous[f"{skill}_mastery"] = views.skill_mastery(before, skill)
+    return previous
+
+
+def _overwritten(before: Item, after: Item, fields: tuple[str, ...]) -> dict[str, object]:
+    return {
+        field: before.value_of(field)
+        for field in fields
+        if before.has(field) and before.value_of(field) != after.value_of(field)
+    }

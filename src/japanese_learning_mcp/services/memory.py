@@ -15,14 +15,16 @@ from japanese_learning_mcp.db.connection import explaining_faults, transaction
 from japanese_learning_mcp.errors import StorageError, UserError
 from japanese_learning_mcp.models.results import Receipt
 from japanese_learning_mcp.store import text_index
-from japanese_learning_mcp.store.txn import Txn, as_json, joined
+from japanese_learning_mcp.store.txn import Txn, as_json
 
+from . import views
 from .state import derived
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Receipt)
 
 _BACKUP_CHECK_SECONDS = 10 * MINUTE
+_RECEIPT_SECONDS = HOUR
 
 
 class Retry(NamedTuple):
@@ -63,6 +65,7 @@ class Memory:
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
+        """Borrow a connection outside any transaction, for a backup or a VACUUM."""
         with explaining_faults(self.path):
             held = self._borrow()
         try:
@@ -78,11 +81,14 @@ class Memory:
         self._idle.append(held)
 
     def _borrow(self) -> _Held:
+        # Another thread may take the last one between a test and the pop.
         with suppress(IndexError):
-            # A connection goes on reading a file that was moved away, so it is checked against the path.
-            while (held := self._idle.pop()).file != self._file():
+            while True:
+                held = self._idle.pop()
+                # A connection goes on reading a file that was moved away, so it is checked against the path.
+                if held.file == self._file():
+                    return held
                 held.conn.close()
-            return held
         conn = migrate.open_database(self.path, self.clock())
         try:
             self._rebuild_if_outdated(Txn(conn, self.clock()))
@@ -107,6 +113,7 @@ class Memory:
 
     @contextmanager
     def transaction(self, operation: str = "", *, write: bool = False, dry_run: bool = False) -> Iterator[Txn]:
+        """Commit when the block ends, unless it raises or is a dry run. `operation` names the change in the log."""
         with self.connection() as conn, transaction(conn, write=write):
             migrate.checked_version(conn, self.path)
             txn = Txn(conn, self.clock(), operation)
@@ -121,12 +128,12 @@ class Memory:
         """A private copy for a long read, during which no server could otherwise commit."""
         # An empty name gives a temporary database that SQLite removes by itself.
         with closing(sqlite3.connect("", isolation_level=None)) as copy:
-            copy.row_factory = sqlite3.Row
             with self.transaction() as txn:
                 txn.conn.backup(copy)
             yield Txn(copy, txn.now)
 
     def read(self, work: Callable[[Txn], T]) -> T:
+        """Run `work` on one consistent view of the memory."""
         with self.transaction() as txn:
             return work(txn)
 
@@ -134,18 +141,20 @@ class Memory:
         """Run `work` as one change, and answer once it is on disk."""
         backup_warning = self._daily_backup()
         with self.transaction(operation, write=True) as txn:
-            if retry and (earlier := _earlier_result(txn, retry)):
+            earlier = _earlier_result(txn, retry) if retry else None
+            if earlier:
                 return cast(R, earlier)
             result = work(txn)
             if txn.change_id:
                 result["change_id"] = txn.change_id
             if backup_warning:
-                result["warning"] = joined([result["warning"], backup_warning])
+                result["warning"] = views.joined([result["warning"], backup_warning])
             if retry:
                 _keep_result(txn, retry, result)
             return result
 
     def back_up_before(self, reason: str) -> Path:
+        """Take a backup named for the job that is about to run, and return its path."""
         with self.connection() as conn:
             return backups.rotate(conn, self.path, reason, self.clock())
 
@@ -153,7 +162,8 @@ class Memory:
         """A failed backup must not cost the learner today's work, so it only warns."""
         if self.clock() in self._backed_up:
             return None
-        now, today, zone = self.read(lambda txn: (txn.now, txn.today, txn.zone))
+        with self.transaction() as txn:
+            now, today, zone = txn.now, txn.today, txn.zone
         try:
             with self.connection() as conn:
                 backups.ensure_daily(conn, self.path, today)
@@ -171,15 +181,17 @@ def _hashes(txn: Txn, retry: Retry) -> tuple[str, str]:
 
 def _earlier_result(txn: Txn, retry: Retry) -> dict[str, Any] | None:
     key_hash, request_hash = _hashes(txn, retry)
-    receipt = txn.first("SELECT * FROM receipts WHERE key_hash = ? AND made_at >= ?", (key_hash, txn.now - HOUR))
+    sql = "SELECT request_hash, result FROM receipts WHERE key_hash = ? AND made_at >= ?"
+    receipt = txn.first(sql, (key_hash, txn.now - _RECEIPT_SECONDS))
     if receipt is None:
         return None
-    if receipt["request_hash"] != request_hash:
+    earlier_request_hash, result = receipt
+    if earlier_request_hash != request_hash:
         raise UserError("This idempotency_key was used in the last hour with other arguments. Send a new key.")
-    return {**json.loads(receipt["result"]), "replayed": True}
+    return {**json.loads(result), "replayed": True}
 
 
 def _keep_result(txn: Txn, retry: Retry, result: Receipt) -> None:
-    txn.conn.execute("DELETE FROM receipts WHERE made_at < ?", (txn.now - HOUR,))
+    txn.conn.execute("DELETE FROM receipts WHERE made_at < ?", (txn.now - _RECEIPT_SECONDS,))
     values = (*_hashes(txn, retry), as_json(result), txn.now, txn.change_seq)
     txn.conn.execute("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", values)

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from japanese_learning_mcp.japanese.normalize import fold
 from japanese_learning_mcp.models.arguments import RecordMistake
 from japanese_learning_mcp.models.results import MistakeResult
-from japanese_learning_mcp.store.items import Item
-from japanese_learning_mcp.store.txn import Row, Txn
+from japanese_learning_mcp.store.rows import Item, Mistake
+from japanese_learning_mcp.store.tables import MISTAKES
+from japanese_learning_mcp.store.txn import Txn
 
 from . import views
 from .lookup import confusions, identity
@@ -20,6 +21,7 @@ _TEXT_FIELDS = {"prompt", "user_answer", "expected_answer", "explanation", "sour
 
 
 def record_mistake(txn: Txn, sent: RecordMistake, at: int | None = None) -> MistakeResult:
+    """Save one mistake. `at` is its time unless the call gives one."""
     at = txn.event_time("occurred_at", sent.occurred_at, at)
     item = identity.resolve(txn, sent.item_id, optional=True) if sent.item_id else None
     asked_for_meaning = (sent.activity_type, sent.problem_type) == ("review", "meaning")
@@ -28,7 +30,7 @@ def record_mistake(txn: Txn, sent: RecordMistake, at: int | None = None) -> Mist
     values = sent.model_dump(include={"activity_type", "problem_type", *_TEXT_FIELDS})
     mistake = file_mistake(txn, item, other, values, at)
     if item:
-        derived.refresh_state(txn, item["seq"])
+        derived.refresh_state(txn, item.seq)
     return {
         "action": "recorded",
         "mistake": views.mistake(txn, mistake),
@@ -45,10 +47,15 @@ def other_word(
         return confusions.stated(txn, wanted, stated)
     if not wanted or not answer or task in _RECEPTIVE or problem in _NOT_ABOUT_WORD_CHOICE:
         return confusions.Other()
-    gave_the_meaning = task in _EITHER_WAY and fold(answer) == fold(wanted["meaning_zh"] or "")
-    return confusions.Other() if gave_the_meaning else confusions.inferred(txn, wanted, answer)
+    # A Chinese meaning can be spelled like another Japanese word.
+    if task in _EITHER_WAY and fold(answer) == fold(wanted.meaning_zh or ""):
+        return confusions.Other()
+    return confusions.inferred(txn, wanted, answer)
 
 
-def file_mistake(txn: Txn, item: Item | None, other: confusions.Other, values: Mapping[str, object], at: int) -> Row:
-    links = {"item": item["seq"] if item else None, "confused_item": other.item, "confused_text": other.text}
-    return txn.row("mistakes", txn.append("mistakes", {**values, **links}, at=at))
+def file_mistake(
+    txn: Txn, item: Item | None, other: confusions.Other, values: Mapping[str, object], at: int
+) -> Mistake:
+    """Store a mistake. The caller refreshes the item's state."""
+    links = {"item": item.seq if item else None, "confused_item": other.item, "confused_text": other.text}
+    return txn.get(MISTAKES, txn.append("mistakes", {**values, **links}, at=at))

@@ -7,7 +7,8 @@ from japanese_learning_mcp.models.arguments import UpdateProfile
 from japanese_learning_mcp.models.tutor_results import ProfileResult
 from japanese_learning_mcp.store import edits
 from japanese_learning_mcp.store.edits import Patch
-from japanese_learning_mcp.store.txn import PROFILE_DEFAULTS, Txn, json_list
+from japanese_learning_mcp.store.tables import PROFILE_DEFAULTS
+from japanese_learning_mcp.store.txn import PROFILE_SEQ, Txn
 
 from . import views
 from .state import derived
@@ -17,29 +18,37 @@ _SETTINGS = {"language", "target_level", "exam_date", "timezone", "scheduler", "
 
 
 def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
+    """Change settings and notes. A change of scheduler recomputes every due date."""
     before = txn.profile
-    wanted = {name: PROFILE_DEFAULTS.get(name) for name in sent.clear or () if name != "notes"} | _settings(sent)
-    settings = {name: value for name, value in wanted.items() if value != before[name]}
-    notes = _notes_patch(before["notes"], sent)
-    stored = txn.row("profile", 1)
-    if same := {name: value for name, value in wanted.items() if value == stored[name]}:
-        edits.restate(txn, "profile", 1, same)
-    if settings or notes:
+    wanted = _settings_wanted(sent)
+    patch: Patch = {}
+    previous: dict[str, object] = {}
+    for name, value in wanted.items():
+        old_value = getattr(before, name)
+        if value != old_value:
+            patch[name] = value
+            if old_value is not None:
+                previous[name] = old_value
+    patch |= _notes_patch(before.notes, sent)
+    if "-notes" in patch:
+        previous["notes"] = before.notes
+    _restate(txn, wanted)
+    if patch:
         with derived.rescheduling(txn):
-            edits.apply(txn, "profile", 1, settings | notes)
-    previous: dict[str, object] = {name: before[name] for name in settings if before[name] is not None}
-    if "-notes" in notes:
-        previous["notes"] = json_list(before["notes"])
-    is_past = (settings.get("exam_date") or txn.today) < txn.today
+            edits.apply(txn, "profile", PROFILE_SEQ, patch)
+    warning = None
+    if patch.get("exam_date") and patch["exam_date"] < txn.today:
+        warning = "That exam date has passed; check the year."
     return {
-        "action": "updated" if settings or notes else "unchanged",
+        "action": "updated" if patch else "unchanged",
         "profile": views.profile(txn),
         "previous": previous or None,
-        "warning": "That exam date has passed; check the year." if is_past else None,
+        "warning": warning,
     }
 
 
-def _settings(sent: UpdateProfile) -> Patch:
+def _settings_wanted(sent: UpdateProfile) -> Patch:
+    cleared: Patch = {name: PROFILE_DEFAULTS.get(name) for name in sent.clear or () if name != "notes"}
     settings = sent.model_dump(include=_SETTINGS, exclude_none=True)
     if sent.target_level == "unknown":
         del settings["target_level"]
@@ -49,19 +58,33 @@ def _settings(sent: UpdateProfile) -> Patch:
         settings["exam_date"] = clock.parse_day(sent.exam_date)
         if not settings["exam_date"]:
             raise UserError(f"exam_date {quote(sent.exam_date)} is not a date. Send YYYY-MM-DD.")
-    return settings
+    return cleared | settings
 
 
-def _notes_patch(stored: str | None, sent: UpdateProfile) -> Patch:
-    notes = json_list(stored)
+def _restate(txn: Txn, wanted: Patch) -> None:
+    stored = edits.stored_values(txn, "profile", PROFILE_SEQ, wanted)
+    same = {name: value for name, value in wanted.items() if value == stored[name]}
+    if same:
+        edits.restate(txn, "profile", PROFILE_SEQ, same)
+
+
+def _notes_patch(notes: list[str], sent: UpdateProfile) -> Patch:
     removed = notes if "notes" in (sent.clear or ()) else []
     if sent.remove_note and not removed:
-        part = fold(sent.remove_note)
-        removed = [note for note in notes if fold(note) == part] or [note for note in notes if part in fold(note)]
-        if len(removed) != 1:
-            listed = ", ".join(map(quote, removed or notes)) or "none"
-            raise UserError(f"remove_note must pick exactly one note, and picks {len(removed)}. The notes: {listed}.")
-    patch = edits.list_patch("notes", stored, [sent.add_note] if sent.add_note else [], removed)
+        removed = [_note_named(notes, sent.remove_note)]
+    added = [sent.add_note] if sent.add_note else []
+    patch = edits.list_patch("notes", notes, added, removed)
     if "+notes" in patch and len(notes) - len(removed) >= MOST_NOTES:
         raise UserError(f"The profile holds at most {MOST_NOTES} notes. Send remove_note to make room.")
     return patch
+
+
+def _note_named(notes: list[str], text: str) -> str:
+    part = fold(text)
+    picked = [note for note in notes if fold(note) == part]
+    if not picked:
+        picked = [note for note in notes if part in fold(note)]
+    if len(picked) != 1:
+        listed = ", ".join(map(quote, picked or notes)) or "none"
+        raise UserError(f"remove_note must pick exactly one note, and picks {len(picked)}. The notes: {listed}.")
+    return picked[0]

@@ -7,51 +7,71 @@ from japanese_learning_mcp.japanese.normalize import fold
 from japanese_learning_mcp.models.arguments import ItemFilters
 
 from . import keys
-from .txn import Row, Txn, json_list
+from .rows import ItemRow
+from .tables import ITEMS
+from .txn import Txn
 
 _NAMES_SUGGESTED = 10
 # Past this many items a tag is cheaper to test row by row than to list.
 _FEW_ITEMS = 2_000
+_WITH_KEY = "FROM item_keys k WHERE k.kind = ? AND k.key = ?"
 
 
 class Filter(NamedTuple):
+    """A condition for a WHERE clause, with its parameters. The default lets everything through."""
+
     sql: str = "1"
     parameters: tuple[object, ...] = ()
 
     def also(self, sql: str, *parameters: object) -> "Filter":
+        """This filter, narrowed by one more condition."""
         return Filter(f"{self.sql} AND {sql}", (*self.parameters, *parameters))
 
 
+EVERYTHING = Filter()
+
+
 def filter_for(txn: Txn, wanted: ItemFilters, status: str | None = None) -> Filter:
-    only = Filter()
+    """The filter that a call's arguments ask for."""
+    only = EVERYTHING
     for column, value in (("item_type", wanted.item_type), ("jlpt_level", wanted.jlpt_level), ("status", status)):
         if value:
             only = only.also(f"s.{column} = ?", value)
     for kind, name in _named(wanted):
-        having = "FROM item_keys k WHERE k.kind = ? AND k.key = ?"
-        is_common = txn.value(f"SELECT 1 {having} LIMIT 1 OFFSET {_FEW_ITEMS}", (kind, fold(name)))
-        sql = f"EXISTS (SELECT 1 {having} AND k.item = s.item)" if is_common else f"s.item IN (SELECT k.item {having})"
-        only = only.also(sql, kind, fold(name))
+        key = fold(name)
+        is_common = txn.value(f"SELECT 1 {_WITH_KEY} LIMIT 1 OFFSET {_FEW_ITEMS}", (kind, key))
+        if is_common:
+            only = only.also(f"EXISTS (SELECT 1 {_WITH_KEY} AND k.item = s.item)", kind, key)
+        else:
+            only = only.also(f"s.item IN (SELECT k.item {_WITH_KEY})", kind, key)
     return only
 
 
 def unknown_name_warning(txn: Txn, wanted: ItemFilters) -> str | None:
     """A tutor in a new conversation cannot know what an earlier one called a story, so it is told."""
     for kind, name in _named(wanted):
-        if not txn.first("SELECT 1 FROM item_keys WHERE kind = ? AND key = ?", (kind, fold(name))):
-            sql = """SELECT key, max(item) FROM item_keys WHERE kind = ?1 GROUP BY key
-                     ORDER BY instr(key, ?2) OR instr(?2, key) DESC, max(item) DESC LIMIT ?3"""
-            nearest = txn.rows(sql, (kind, fold(name), _NAMES_SUGGESTED))
-            known = ", ".join(quote(_as_written(txn.row("items", seq), key)) for key, seq in nearest)
-            return f"No item has the {kind} {quote(name)}." + (f" The nearest and newest are {known}." if known else "")
+        if txn.exists(f"SELECT 1 {_WITH_KEY}", (kind, fold(name))):
+            continue
+        warning = f"No item has the {kind} {quote(name)}."
+        nearest = _nearest_names(txn, kind, name)
+        if nearest:
+            warning += f" The nearest and newest are {', '.join(map(quote, nearest))}."
+        return warning
     return None
 
 
-def _as_written(item: Row, key: str) -> str:
-    return next(
-        (name for name in (*json_list(item["sources"]), *json_list(item["tags"])) if fold(name) == key),
-        key,
-    )
+def _nearest_names(txn: Txn, kind: str, name: str) -> list[str]:
+    sql = """SELECT key, max(item) FROM item_keys WHERE kind = ?1 GROUP BY key
+             ORDER BY instr(key, ?2) OR instr(?2, key) DESC, max(item) DESC LIMIT ?3"""
+    nearest = txn.rows(sql, (kind, fold(name), _NAMES_SUGGESTED))
+    return [_as_written(txn.get(ITEMS, seq), key) for key, seq in nearest]
+
+
+def _as_written(item: ItemRow, key: str) -> str:
+    for name in (*item.sources, *item.tags):
+        if fold(name) == key:
+            return name
+    return key
 
 
 def _named(wanted: ItemFilters) -> list[tuple[str, str]]:

@@ -1,46 +1,53 @@
 """The steps that every way of saving an item shares. The caller refreshes what is derived."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from . import edits
 from .edits import Patch
-from .txn import Row, Txn, json_list
+from .rows import Item
+from .txn import Txn
 
 
 def create_item(txn: Txn, patch: Patch, status: str) -> int:
+    """Save a new item without the patch's empty values, and return its seq."""
     values = {name: value for name, value in patch.items() if value}
     values = {"jlpt_level": "unknown", **values, **status_patch(txn, status), "updated_at": txn.now}
     return edits.create(txn, "items", {"created_at": txn.now}, _with_sources(values))
 
 
 def edit_item(txn: Txn, seq: int, patch: Patch) -> None:
+    """Apply a patch, unless it is empty."""
     if patch:
         edits.apply(txn, "items", seq, _with_sources({**patch, "updated_at": txn.now}))
 
 
 def _with_sources(patch: Patch) -> Patch:
     """A word met again elsewhere is still one of the first story's words, so filters see every source it has had."""
-    return {**patch, "+sources": [patch["source"]]} if patch.get("source") else patch
+    if not patch.get("source"):
+        return patch
+    return {**patch, "+sources": [patch["source"]]}
 
 
 def status_patch(txn: Txn, status: str) -> Patch:
+    """A chosen status with its moment, by which replay tells the reviews that came after it."""
     patch = {"chosen_status": status, "status_at": txn.now, "status_change": txn.change()}
-    return patch | ({"backlog_change": txn.change()} if status == "backlog" else {})
+    if status == "backlog":
+        patch["backlog_change"] = txn.change()
+    return patch
 
 
-def restated(item: Row, values: Patch, status: str | None, tags: Iterable[str]) -> Patch:
+def restated(item: Item, values: Patch, status: str | None, tags: Iterable[str]) -> Patch:
     """Those of the values, the status and the tags sent that the item had already."""
-    same = {field: value for field, value in values.items() if value == item[field]}
-    if status == item["chosen_status"] == item["status"]:
-        same |= {field: item[field] for field in ("chosen_status", "status_at", "status_change")}
-    if same_tags := tags_patch(item["tags"], remove=tags).get("-tags"):
+    same = {field: value for field, value in values.items() if value == item.value_of(field)}
+    if status == item.chosen_status == item.state.status:
+        same |= {"chosen_status": status, "status_at": item.status_at, "status_change": item.status_change}
+    same_tags = tags_patch(item.tags, remove=tags).get("-tags")
+    if same_tags:
         same["+tags"] = same_tags
     return same
 
 
-def tags_patch(stored: str | None, add: Iterable[str] = (), remove: Iterable[str] = ()) -> Patch:
-    return edits.list_patch("tags", stored, (" ".join(tag.split()) for tag in add), remove)
-
-
-def replaced_tags_patch(stored: str | None, tags: Iterable[str]) -> Patch:
-    return tags_patch(stored, tags, remove=json_list(stored))
+def tags_patch(stored: Sequence[str], add: Iterable[str] = (), remove: Iterable[str] = ()) -> Patch:
+    """Like `edits.list_patch`, with the spaces in new tags made single."""
+    tidied = [" ".join(tag.split()) for tag in add]
+    return edits.list_patch("tags", stored, tidied, remove)

@@ -1,36 +1,49 @@
-"""Loading items. An `Item` is a live row of `items` joined with its state."""
+"""Loading items, and the history of an item with those merged into it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from .txn import IN_LIST, Row, Txn, as_json
+from . import states
+from .rows import Event, Item, ItemRow, Outline
+from .tables import ITEMS, OUTLINES, R, Table
+from .txn import IN_LIST, Txn, as_json
 
-Item = Row
-
-_SELECT = "SELECT i.*, s.* FROM items i JOIN item_state s ON s.item = i.seq"
+_WITH_STATE = "JOIN item_state s ON s.item = items.seq"
+_SELECT = f"SELECT {', '.join(ITEMS.columns)}, {', '.join(states.COLUMNS)} FROM items {_WITH_STATE}"
+_OWN_COLUMNS = len(ITEMS.columns)
 
 
 def load(txn: Txn, seq: int) -> Item:
     """The item that `seq` stands for today, following merges."""
-    while not (found := txn.rows(f"{_SELECT} WHERE i.seq = ?", (seq,))):
-        seq = txn.row("items", seq)["merged_into"]
-    return found[0]
+    found = txn.rows(f"{_SELECT} WHERE seq = ?", (seq,))
+    if found:
+        return _item(found[0])
+    [merged] = txn.rows(f"{_SELECT} WHERE seq = ?", (root_of(txn, seq),))
+    return _item(merged)
 
 
 def load_many(txn: Txn, seqs: Iterable[int]) -> list[Item]:
     """Live, unmerged items in the order asked for."""
     wanted = list(seqs)
-    found = {row["seq"]: row for row in txn.rows(f"{_SELECT} WHERE i.seq {IN_LIST}", (as_json(wanted),))}
-    return [found[seq] for seq in wanted]
+    if not wanted:
+        return []
+    loaded = map(_item, txn.rows(f"{_SELECT} WHERE seq {IN_LIST}", (as_json(wanted),)))
+    by_seq = {item.seq: item for item in loaded}
+    return [by_seq[seq] for seq in wanted]
 
 
-def outline(txn: Txn, seq: int) -> Item:
-    """A live, unmerged item's words and standing. Python pays for each column of each query, and a passage asks thousands."""
-    sql = """SELECT seq, expression, reading, spellings, s.item_type, status, due_at, last_score, confused_at
-             FROM items i JOIN item_state s ON s.item = i.seq WHERE i.seq = ?"""
-    return txn.rows(sql, (seq,))[0]
+def _item(values: Sequence[Any]) -> Item:
+    fields: list[Any] = [*values[:_OWN_COLUMNS], states.from_columns(values[_OWN_COLUMNS:])]
+    return Item(*fields)
+
+
+def outline(txn: Txn, seq: int) -> Outline:
+    """The outline of a live, unmerged item."""
+    return txn.select(OUTLINES, f"{_WITH_STATE} WHERE seq = ?", (seq,))[0]
 
 
 def root_of(txn: Txn, seq: int) -> int:
+    """The item that `seq` has ended up merged into, or else `seq` itself."""
     while parent := txn.value("SELECT merged_into FROM items WHERE seq = ?", (seq,)):
         seq = parent
     return seq
@@ -38,18 +51,19 @@ def root_of(txn: Txn, seq: int) -> int:
 
 def family(txn: Txn, seq: int) -> list[int]:
     """An item followed by all that were merged into it. Events keep the item they were entered under."""
-    members = [seq]
-    for member in members:
-        members += txn.column("SELECT seq FROM items WHERE merged_into = ? AND withdrawn_by IS NULL", (member,))
-    return members
+    found = [seq]
+    for member in found:
+        found += txn.column("SELECT seq FROM items WHERE merged_into = ? AND withdrawn_by IS NULL", (member,))
+    return found
 
 
-def members(txn: Txn, seq: int) -> list[Row]:
-    return [txn.row("items", member) for member in family(txn, seq)]
+def members(txn: Txn, seq: int) -> list[ItemRow]:
+    """The rows of an item's `family`."""
+    return [txn.get(ITEMS, member) for member in family(txn, seq)]
 
 
-def newest_rows(txn: Txn, table: str, seq: int, limit: int = -1, *, column: str = "item") -> list[Row]:
+def newest_rows(txn: Txn, table: Table[R], seq: int, limit: int = -1, *, column: str = "item") -> list[R]:
     """A family's live rows in one table of history, the newest first."""
-    order = "seq DESC" if table in ("examples", "relations") else "at DESC, seq DESC"
-    sql = f"SELECT * FROM {table} WHERE {column} {IN_LIST} AND withdrawn_by IS NULL ORDER BY {order} LIMIT ?"
-    return txn.rows(sql, (as_json(family(txn, seq)), limit))
+    order = "at DESC, seq DESC" if issubclass(table.row_type, Event) else "seq DESC"
+    clauses = f"WHERE {column} {IN_LIST} AND withdrawn_by IS NULL ORDER BY {order} LIMIT ?"
+    return txn.select(table, clauses, (as_json(family(txn, seq)), limit))

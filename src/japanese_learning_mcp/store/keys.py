@@ -13,18 +13,23 @@ from japanese_learning_mcp.japanese.normalize import (
 from japanese_learning_mcp.japanese.romaji import short_sound
 from japanese_learning_mcp.japanese.variants import outlines
 
-from .txn import Row, Txn, as_json, json_list
+from .rows import Headword, ItemRow
+from .txn import Txn, as_json
 
-NAME, SPELLING, READING, SOUND, CHARACTERS, OUTLINE, PATTERN = (
-    "name",
-    "spelling",
-    "reading",
-    "sound",
-    "characters",
-    "outline",
-    "pattern",
-)
-TAG, SOURCE = "tag", "source"
+# The kinds of key. NAME alone decides identity; the others only find.
+NAME = "name"
+SPELLING = "spelling"
+READING = "reading"
+SOUND = "sound"
+CHARACTERS = "characters"
+OUTLINE = "outline"
+PATTERN = "pattern"
+TAG = "tag"
+SOURCE = "source"
+
+# A kind and its text.
+Key = tuple[str, str]
+
 _DEEPEST_LEVEL = 8
 
 
@@ -32,49 +37,77 @@ def name_key(item_type: str, expression: str) -> str:
     return f"{item_type}:{normalize_expression(expression)}"
 
 
-def names_of(member: Row) -> list[str]:
-    return [member["expression"], *json_list(member["spellings"])]
+def spellings_of(word: Headword) -> list[str]:
+    """Every way of writing it that its names hold."""
+    found: list[str] = []
+    for name in word.names:
+        found += spellings_in(name)
+    return found
 
 
-def spellings_of(member: Row) -> list[str]:
-    return [spelling for name in names_of(member) for spelling in spellings_in(name)]
-
-
-def keys_of(members: Sequence[Row]) -> set[tuple[str, str]]:
+def keys_of(members: Sequence[ItemRow]) -> set[Key]:
     """The keys of the first item, which the others were merged into."""
-    keys = {key for member in members for key in _word_keys(member)}
-    keys |= {(TAG, level) for tag in json_list(members[0]["tags"]) for level in _levels(tag)}
-    sources = [source for member in members for source in (member["source"] or "", *json_list(member["sources"]))]
-    return keys | {(SOURCE, level) for source in sources for level in _levels(source)}
+    keys: set[Key] = set()
+    for tag in members[0].tags:
+        keys.update(_level_keys(TAG, tag))
+    for member in members:
+        keys.update(_word_keys(member))
+        for source in {member.source or "", *member.sources}:
+            keys.update(_level_keys(SOURCE, source))
+    return keys
 
 
-def find(txn: Txn, kind: str | tuple[str, str], keys: Iterable[str]) -> list[int]:
-    """The items with any of these keys, of one kind or of either of two."""
-    kinds, wanted = (kind, kind) if isinstance(kind, str) else kind, list(keys)
+def stored(txn: Txn, seq: int) -> set[Key]:
+    return set(txn.rows("SELECT kind, key FROM item_keys WHERE item = ?", (seq,)))
+
+
+def replace(txn: Txn, seq: int, current: set[Key]) -> None:
+    """Make these an item's keys."""
+    before = stored(txn, seq)
+    gone = [(*key, seq) for key in before - current]
+    new = [(*key, seq) for key in current - before]
+    txn.conn.executemany("DELETE FROM item_keys WHERE kind = ? AND key = ? AND item = ?", gone)
+    txn.conn.executemany("INSERT INTO item_keys VALUES (?, ?, ?)", new)
+
+
+def find(txn: Txn, kind: str, keys: Iterable[str], *, or_kind: str | None = None) -> list[int]:
+    """The items with any of these keys, in order of entry."""
+    kinds = (kind, or_kind or kind)
+    wanted = list(keys)
+    if not wanted:
+        return []
     if len(wanted) == 1:
-        return sorted(set(txn.column("SELECT item FROM item_keys WHERE kind IN (?, ?) AND key = ?", (*kinds, *wanted))))
-    sql = "SELECT item FROM json_each(?) j CROSS JOIN item_keys k ON k.kind IN (?, ?) AND k.key = j.value"
-    return sorted(set(txn.column(sql, (as_json(wanted), *kinds)))) if wanted else []
+        found = txn.column("SELECT item FROM item_keys WHERE kind IN (?, ?) AND key = ?", (*kinds, *wanted))
+    else:
+        sql = "SELECT item FROM json_each(?) j CROSS JOIN item_keys k ON k.kind IN (?, ?) AND k.key = j.value"
+        found = txn.column(sql, (as_json(wanted), *kinds))
+    return sorted(set(found))
 
 
-def _word_keys(member: Row) -> Iterator[tuple[str, str]]:
-    readings = set(reading_alternatives(member["reading"]))
-    for name in names_of(member):
-        yield NAME, name_key(member["item_type"], name)
-    for spelling in spellings_of(member):
+def _word_keys(word: Headword) -> Iterator[Key]:
+    readings = set(reading_alternatives(word.reading))
+    for name in word.names:
+        yield NAME, name_key(word.item_type, name)
+    for spelling in spellings_of(word):
         key = fold(spelling)
-        yield from ((SPELLING, key), (CHARACTERS, fold_characters(key)))
-        yield from ((OUTLINE, outline) for outline in outlines(spelling))
+        yield SPELLING, key
+        yield CHARACTERS, fold_characters(key)
+        for outline in outlines(spelling):
+            yield OUTLINE, outline
         if "~" in key:
             yield PATTERN, key
         if is_kana(key):
             readings.add(key)
     for reading in readings:
-        yield from ((READING, reading), (SOUND, short_sound(reading)))
+        yield READING, reading
+        yield SOUND, short_sound(reading)
 
 
-def _levels(name: str) -> list[str]:
+def _level_keys(kind: str, name: str) -> Iterator[Key]:
     """`日本語::Core` is also found as `日本語`, the way Anki nests decks and tags."""
     whole = fold(name)
+    if not whole:
+        return
     parts = whole.split("::", _DEEPEST_LEVEL)
-    return ["::".join(parts[:depth]) for depth in range(1, len(parts) + 1)] if whole else []
+    for depth in range(1, len(parts) + 1):
+        yield kind, "::".join(parts[:depth])

@@ -1,41 +1,62 @@
 """Finding the links between items, as they stand after merges."""
 
+from typing import NamedTuple
+
 from japanese_learning_mcp.models.terms import SYMMETRIC_RELATIONS
 
 from . import items
-from .items import Item
-from .txn import Row, Txn
+from .rows import Item, Relation
+from .tables import RELATIONS
+from .txn import Txn
 
 
-def twins_of(txn: Txn, relation: Row) -> list[int]:
+class Link(NamedTuple):
+    """What makes two relations the same."""
+
+    relation_type: str
+    start: int
+    end: int
+
+
+def twins_of(txn: Txn, relation: Relation) -> list[int]:
     """This relation, and those that a merge has made the same."""
-    wanted = _identity(txn, relation)
-    rows = _rows(txn, items.root_of(txn, relation["from_item"]))
-    return [row["seq"] for row in rows if _identity(txn, row) == wanted]
+    wanted = _link(txn, relation)
+    candidates = _touching(txn, items.root_of(txn, relation.from_item))
+    return [other.seq for other in candidates if _link(txn, other) == wanted]
 
 
-def _identity(txn: Txn, row: Row) -> tuple[str, int, int]:
-    start, end = ends(txn, row)
-    return row["relation_type"], start["seq"], end["seq"]
-
-
-def _rows(txn: Txn, seq: int) -> list[Row]:
-    return [row for end in ("from_item", "to_item") for row in items.newest_rows(txn, "relations", seq, column=end)]
-
-
-def by_identity(txn: Txn, seq: int) -> dict[tuple[str, int, int], Row]:
+def by_link(txn: Txn, seq: int) -> dict[Link, Relation]:
     """An item's relations by type and ends. A merge can leave twins and loops, which are hidden but kept for undo."""
-    found: dict[tuple[str, int, int], Row] = {}
-    for row in sorted(_rows(txn, seq), key=lambda row: (row["explanation"] is None, -row["seq"])):
-        relation_type, start, end = _identity(txn, row)
-        if start != end:
-            found.setdefault((relation_type, start, end), row)
+    found: dict[Link, Relation] = {}
+    for relation in sorted(_touching(txn, seq), key=_explained_and_newest_first):
+        link = _link(txn, relation)
+        if link.start != link.end:
+            found.setdefault(link, relation)
     return found
 
 
 def in_order(relation_type: str, start: Item, end: Item) -> tuple[Item, Item]:
-    return (end, start) if relation_type in SYMMETRIC_RELATIONS and end["id"] < start["id"] else (start, end)
+    """The ends as they are stored and shown. Those of a symmetric relation go by id."""
+    if relation_type in SYMMETRIC_RELATIONS and end.id < start.id:
+        return end, start
+    return start, end
 
 
-def ends(txn: Txn, row: Row) -> tuple[Item, Item]:
-    return in_order(row["relation_type"], items.load(txn, row["from_item"]), items.load(txn, row["to_item"]))
+def ends(txn: Txn, relation: Relation) -> tuple[Item, Item]:
+    """The two items that a relation joins today."""
+    return in_order(relation.relation_type, items.load(txn, relation.from_item), items.load(txn, relation.to_item))
+
+
+def _link(txn: Txn, relation: Relation) -> Link:
+    start, end = ends(txn, relation)
+    return Link(relation.relation_type, start.seq, end.seq)
+
+
+def _touching(txn: Txn, seq: int) -> list[Relation]:
+    outgoing = items.newest_rows(txn, RELATIONS, seq, column="from_item")
+    incoming = items.newest_rows(txn, RELATIONS, seq, column="to_item")
+    return outgoing + incoming
+
+
+def _explained_and_newest_first(relation: Relation) -> tuple[bool, int]:
+    return relation.explanation is None, -relation.seq

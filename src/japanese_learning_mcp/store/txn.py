@@ -1,30 +1,28 @@
 """One transaction: its connection, its time, the settings it read, and the change it is making."""
 
 import json
-import random
 import sqlite3
-import threading
-import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cached_property
+from itertools import starmap
 from typing import Any
+
+from uuid_utils import uuid7
 
 from japanese_learning_mcp import clock
 
-Row = sqlite3.Row
-Parameters = Sequence[object] | Mapping[str, object]
+from .rows import Profile
+from .tables import PROFILE, R, Table
 
-PROFILE_DEFAULTS: dict[str, Any] = {"scheduler": "fixed", "desired_retention": 0.9, "new_per_day": 10}
+Parameters = Sequence[object]
+
 # Binds a list of any length as one parameter, made with `as_json`.
 IN_LIST = "IN (SELECT value FROM json_each(?))"
+PROFILE_SEQ = 1
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
-_id_lock = threading.Lock()
-_last_id_stamp = 0
-# Ids must be unique, not secret, and asking the system for each one slows an import.
-_id_noise = random.Random()
 
 
 @dataclass
@@ -38,17 +36,16 @@ class Txn:
     _waiting: list[tuple[str, Mapping[str, object]]] = field(default_factory=list)
 
     @cached_property
-    def profile(self) -> dict[str, Any]:
+    def profile(self) -> Profile:
         """Read inside each transaction, because another process may have changed it."""
-        stored = dict(self.conn.execute("SELECT * FROM profile").fetchone())
-        return stored | {name: value for name, value in PROFILE_DEFAULTS.items() if stored[name] is None}
+        return self.get(PROFILE, PROFILE_SEQ)
 
     def forget_profile(self) -> None:
         self.__dict__.pop("profile", None)
 
     @property
     def zone_name(self) -> str:
-        return self.profile["timezone"] or clock.system_zone_name()
+        return self.profile.timezone or clock.system_zone_name()
 
     @property
     def zone(self) -> tzinfo:
@@ -56,10 +53,14 @@ class Txn:
 
     @property
     def today(self) -> str:
+        """The study day."""
         return clock.study_day(self.now, self.zone)
 
     def event_time(self, argument: str, text: str | None, default: int | None = None) -> int:
-        return clock.parse_event_time(argument, text, self.zone, self.now) if text else default or self.now
+        """The time that `argument` gives as `text`, else the default, else now."""
+        if text:
+            return clock.parse_event_time(argument, text, self.zone, self.now)
+        return default or self.now
 
     def change(self) -> int:
         """This transaction's row in the change log, which exists only once something needs it."""
@@ -79,48 +80,63 @@ class Txn:
             self.insert(table, {**values, "change": self.change_seq})
 
     def append(self, table: str, values: Mapping[str, object], *, at: int | None = None) -> int:
-        """Add a row of history under this change. An event also gets its time and its study day."""
-        dated = {} if at is None else {"at": at, "study_day": clock.study_day(at, self.zone)}
-        return self.insert(table, {"id": new_id(), "change": self.change(), **values, **dated})
+        """Add a row of history under this change, and return its seq. An event also gets its time and study day."""
+        row = {"id": new_id(), "change": self.change(), **values}
+        if at is not None:
+            row |= {"at": at, "study_day": clock.study_day(at, self.zone)}
+        return self.insert(table, row)
 
     def insert(self, table: str, values: Mapping[str, object]) -> int:
+        """Add a row just as it is given, and return its seq."""
         sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         return self.conn.execute(sql, tuple(values.values())).lastrowid or 0
 
-    def row(self, table: str, seq: int) -> Row:
-        found: Row = self.conn.execute(f"SELECT * FROM {table} WHERE seq = ?", (seq,)).fetchone()
-        return found
+    def get(self, table: Table[R], seq: int) -> R:
+        """The row with this seq, which must exist."""
+        return table.row_type(*self.conn.execute(f"{table.select} WHERE seq = ?", (seq,)).fetchone())
 
-    def rows(self, sql: str, parameters: Parameters = ()) -> list[Row]:
+    def select(self, table: Table[R], clauses: str, parameters: Parameters = ()) -> list[R]:
+        """Typed rows. `clauses` is the SQL that follows the table's name."""
+        return list(self.scan(table, clauses, parameters))
+
+    def scan(self, table: Table[R], clauses: str, parameters: Parameters = ()) -> Iterator[R]:
+        """Like `select`, but one row at a time."""
+        return starmap(table.row_type, self.conn.execute(f"{table.select} {clauses}", parameters))
+
+    def select_first(self, table: Table[R], clauses: str, parameters: Parameters = ()) -> R | None:
+        found = self.select(table, f"{clauses} LIMIT 1", parameters)
+        return found[0] if found else None
+
+    def rows(self, sql: str, parameters: Parameters = ()) -> list[tuple[Any, ...]]:
+        """Plain tuples, for counts and the like. Unpack them where they are read."""
         return self.conn.execute(sql, parameters).fetchall()
 
-    def first(self, sql: str, parameters: Parameters = ()) -> Row | None:
-        return next(iter(self.rows(f"{sql} LIMIT 1", parameters)), None)
+    def first(self, sql: str, parameters: Parameters = ()) -> tuple[Any, ...] | None:
+        found = self.rows(f"{sql} LIMIT 1", parameters)
+        return found[0] if found else None
+
+    def exists(self, sql: str, parameters: Parameters = ()) -> bool:
+        return self.first(sql, parameters) is not None
 
     def column(self, sql: str, parameters: Parameters = ()) -> list[Any]:
+        """The first value of each row."""
         return [row[0] for row in self.conn.execute(sql, parameters)]
 
     def value(self, sql: str, parameters: Parameters = ()) -> Any:
-        rows = self.conn.execute(sql, parameters).fetchall()
-        return rows[0][0] if rows else None
+        """The first value of the first row, or None if there is no row."""
+        found = self.conn.execute(sql, parameters).fetchall()
+        return found[0][0] if found else None
+
+    def count(self, sql: str, parameters: Parameters = ()) -> int:
+        """A count or sum. With no row, or a sum of none, it is 0."""
+        return int(self.value(sql, parameters) or 0)
 
 
 def as_json(value: object) -> str:
+    """Compact JSON with Japanese left readable."""
     return _ENCODER.encode(value)
-
-
-def json_list(stored: str | None) -> list[str]:
-    return list(json.loads(stored)) if stored else []
-
-
-def joined(parts: Iterable[str | None]) -> str | None:
-    return " ".join(dict.fromkeys(filter(None, parts))) or None
 
 
 def new_id() -> str:
     """A version 7 UUID. They rise with time, so rows saved in the same second keep their order."""
-    global _last_id_stamp
-    with _id_lock:
-        stamp = _last_id_stamp = max(_last_id_stamp + 1, time.time_ns() // 1_000_000 << 12)
-    digits = f"{stamp >> 12:012x}7{stamp & 0xFFF:03x}{0b10 << 62 | _id_noise.getrandbits(62):016x}"
-    return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
+    return str(uuid7())

@@ -1,7 +1,6 @@
 """`history`"""
 
 import argparse
-from typing import cast
 
 from japanese_learning_mcp import config
 from japanese_learning_mcp.cli.output import add_json_flag, listed_counts, report
@@ -22,7 +21,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not 1 <= arguments.limit <= _MOST:
         raise UserError(f"--limit must be between 1 and {_MOST:,}.")
     with Memory(config.database_path()) as memory:
-        changes = cast(list[LoggedChange], memory.read(lambda txn: log.recent_changes(txn, arguments.limit)))
+        changes = memory.read(lambda txn: log.recent_changes(txn, arguments.limit))
     lines = [_line(change) for change in changes]
     report(arguments, {"changes": changes}, lines or ["No changes yet."])
 

@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterator
-from typing import cast
 
 from japanese_learning_mcp.cli.existing import existing_memory
 from japanese_learning_mcp.cli.output import add_json_flag, listed_counts, report
@@ -27,7 +26,7 @@ def run(arguments: argparse.Namespace) -> None:
     sent = UndoChange.parse({"id": arguments.id})
     with existing_memory() as memory:
         if arguments.erase:
-            erased = cast(EraseReport, erase.erase(memory, sent.id))
+            erased = erase.erase(memory, sent.id)
             report(arguments, erased, [*_undo_lines(erased), *_erase_lines(erased)])
         else:
             undone = memory.write("undo_change", lambda txn: undo.undo_change(txn, sent))

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from japanese_learning_mcp.clock import iso
-from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.models.arguments import UndoChange
 from japanese_learning_mcp.models.terms import PAGE_SIZE
 from japanese_learning_mcp.models.tutor_results import KeptItem, RestoredItem, UndoResult
@@ -13,11 +12,18 @@ from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import identity
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.store import edits, items, relations
+from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.examples import rows_of_example
 from japanese_learning_mcp.store.item_edits import edit_item
-from japanese_learning_mcp.store.txn import IN_LIST, Row, Txn, as_json
+from japanese_learning_mcp.store.rows import Item, ItemRow
+from japanese_learning_mcp.store.tables import EXAMPLES, ITEMS, RELATIONS, REVIEWS
+from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
-ROW_TABLES = ("reviews", "mistakes", "examples", "relations", "sessions")
+from .targets import Target, undoable
+
+IN_USE = "later changes use it"
+_WOULD_DUPLICATE = "its earlier spelling or reading now belongs to another item"
+# The tables of history, and their columns that refer to an item.
 _ITEM_COLUMNS = {
     "reviews": ("item",),
     "mistakes": ("item", "confused_item"),
@@ -27,57 +33,59 @@ _ITEM_COLUMNS = {
     "sessions": (),
 }
 _IDENTITY = ("item_type", "expression", "reading", "merged_into")
-IN_USE = "later changes use it"
-_WOULD_DUPLICATE = "its earlier spelling or reading now belongs to another item"
 
 
-class Target(NamedTuple):
-    table: str
-    row: Row
-
-
-def find_target(txn: Txn, public_id: str) -> Target | None:
-    for table in ("changes", *ROW_TABLES):
-        if row := txn.first(f"SELECT * FROM {table} WHERE id = ?", (public_id.lower(),)):
-            return Target(table, row)
-    return None
-
-
-def undoable(txn: Txn, public_id: str) -> Target:
-    target = find_target(txn, public_id) if identity.is_id(public_id) else None
-    if target is None:
-        raise UserError(
-            f"{quote(public_id)} is not the id of a change, review, mistake, example, relation or session. "
-            'To retire an item, set its status to "archived"; to remove one, undo the change that created it.'
-        )
-    if target.table == "changes" and target.row["undoes"]:
-        raise UserError("That change is an undo, which cannot itself be undone. Save the values again instead.")
-    return target
+def undo_change(txn: Txn, sent: UndoChange) -> UndoResult:
+    """Withdraw a change or one row. What later changes set stays, and so does an item that they use."""
+    target = undoable(txn, sent.id)
+    if not has_leftovers(txn, target):
+        raise UserError(f"{sent.id} is already undone; there is nothing more to take back.")
+    txn.conn.execute("UPDATE changes SET undoes = ? WHERE seq = ?", (target.id, txn.change()))
+    undo = _Undo(txn)
+    with derived.rescheduling(txn):
+        if target.is_change:
+            undo.whole_change(target.seq)
+        else:
+            undo.one_row(target)
+        restored = undo.refresh()
+    return {
+        "action": "undone",
+        "withdrawn": {table: count for table, count in undo.counts.items() if count},
+        "kept": kept_items(txn, undo.kept),
+        "items": list(map(_restored, items.load_many(txn, restored[:PAGE_SIZE]))),
+        "has_more": max(len(restored), len(undo.kept)) > PAGE_SIZE,
+        "warning": None,
+    }
 
 
 def has_leftovers(txn: Txn, target: Target) -> bool:
     """Whether there is anything to withdraw. A change can be undone again for what it kept and nothing uses now."""
-    if not target.row["withdrawn_by"]:
+    if not target.withdrawn_by:
         return True
-    if target.table != "changes":
+    if not target.is_change:
         return False
-    change = (target.row["seq"],)
-    unedited = (
-        f"SELECT 1 FROM relations WHERE change = ?1 AND withdrawn_by IS NULL AND NOT {_edited_by_others('relations')}"
-    )
-    live = txn.value("SELECT count(*) FROM items WHERE change = ? AND withdrawn_by IS NULL", change)
-    return bool(txn.first(unedited, change)) or live > len(items_still_used(txn, *change))
+    live = "change = ? AND withdrawn_by IS NULL"
+    if txn.exists(f"SELECT 1 FROM relations WHERE {live} AND NOT {_edited_by_others('relations')}", (target.seq,)):
+        return True
+    return txn.count(f"SELECT count(*) FROM items WHERE {live}", (target.seq,)) > len(items_still_used(txn, target.seq))
 
 
 def items_still_used(txn: Txn, change: int) -> list[int]:
     """The items that a change created and a live row refers to."""
-    uses = [
-        f"EXISTS (SELECT 1 FROM {table} other WHERE other.{column} = items.seq AND other.withdrawn_by IS NULL)"
-        for table, columns in {**_ITEM_COLUMNS, "items": ("merged_into",)}.items()
-        for column in columns
-    ]
-    used = " OR ".join([*uses, _edited_by_others("items")])
-    return txn.column(f"SELECT seq FROM items WHERE change = ?1 AND withdrawn_by IS NULL AND ({used})", (change,))
+    uses = []
+    for table, columns in _ITEM_COLUMNS.items():
+        uses += [_referred_to_by(table, column) for column in columns]
+    used = " OR ".join([*uses, _referred_to_by("items", "merged_into"), _edited_by_others("items")])
+    return txn.column(f"SELECT seq FROM items WHERE change = ? AND withdrawn_by IS NULL AND ({used})", (change,))
+
+
+def kept_items(txn: Txn, reasons: Mapping[int, str]) -> list[KeptItem]:
+    """One page of the items that stayed, each with its reason."""
+    return [{**views.name(items.load(txn, seq)), "reason": reasons[seq]} for seq in list(reasons)[:PAGE_SIZE]]
+
+
+def _referred_to_by(table: str, column: str) -> str:
+    return f"EXISTS (SELECT 1 FROM {table} other WHERE other.{column} = items.seq AND other.withdrawn_by IS NULL)"
 
 
 def _edited_by_others(table: str) -> str:
@@ -85,120 +93,116 @@ def _edited_by_others(table: str) -> str:
                        AND e.change <> {table}.change AND e.withdrawn_by IS NULL)"""
 
 
-def kept_items(txn: Txn, reasons: Mapping[int, str]) -> list[KeptItem]:
-    return [{**views.name(items.load(txn, seq)), "reason": reason} for seq, reason in list(reasons.items())[:PAGE_SIZE]]
-
-
-def undo_change(txn: Txn, sent: UndoChange) -> UndoResult:
-    target = undoable(txn, sent.id)
-    if not has_leftovers(txn, target):
-        raise UserError(f"{sent.id} is already undone; there is nothing more to take back.")
-    txn.conn.execute("UPDATE changes SET undoes = ? WHERE seq = ?", (target.row["id"], txn.change()))
-    undo = _Undo(txn)
-    with derived.rescheduling(txn):
-        if target.table == "changes":
-            undo.whole_change(target.row["seq"])
-        else:
-            undo.one_row(target)
-        restored = undo.refresh()
-    return {
-        "action": "undone",
-        "withdrawn": dict(+undo.counts),
-        "kept": kept_items(txn, undo.kept),
-        "items": [_restored(item) for item in items.load_many(txn, restored[:PAGE_SIZE])],
-        "has_more": max(len(restored), len(undo.kept)) > PAGE_SIZE,
-        "warning": None,
-    }
-
-
 class _Undo:
     def __init__(self, txn: Txn) -> None:
         self.txn = txn
         self.counts: Counter[str] = Counter()
         self.kept: dict[int, str] = {}
-        self.touched: set[int] = set()
-        self.identity_before: dict[int, dict[str, object]] = {}
+        self._touched: set[int] = set()
+        # Items whose spelling, type or reading the undo changed, as they were before it.
+        self._renamed: dict[int, ItemRow] = {}
 
     def one_row(self, target: Target) -> None:
         seqs = as_json(_shown_as_one(self.txn, target))
         self._withdraw(target.table, f"seq {IN_LIST}", seqs)
         if target.table == "reviews":
-            self._withdraw("mistakes", "change = ? AND review = ?", target.row["change"], target.row["seq"])
+            review = self.txn.get(REVIEWS, target.seq)
+            self._withdraw("mistakes", "change = ? AND review = ?", review.change, review.seq)
         if target.table == "relations":
-            self._withdraw("edits", f"target = 'relations' AND target_seq {IN_LIST}", seqs)
+            self._mark("edits", f"target = 'relations' AND target_seq {IN_LIST}", seqs)
 
     def whole_change(self, change: int) -> None:
         txn = self.txn
         # A relation whose explanation was set later stays, like any later value.
         self._withdraw("relations", f"change = ? AND NOT {_edited_by_others('relations')}", change)
-        for table in _ITEM_COLUMNS.keys() - {"relations"}:
-            self._withdraw(table, "change = ?", change)
+        for table in _ITEM_COLUMNS:
+            if table != "relations":
+                self._withdraw(table, "change = ?", change)
         self.kept = dict.fromkeys(items_still_used(txn, change), IN_USE)
         kept = as_json(list(self.kept))
         self._withdraw("items", f"change = ? AND seq NOT {IN_LIST}", change, kept)
-        edited = self._withdraw(
-            "edits", f"change = ? AND NOT (target = 'items' AND target_seq {IN_LIST})", change, kept
-        )
-        for table, seq in dict.fromkeys((edit["target"], edit["target_seq"]) for edit in edited):
-            self._replay_edits(table, seq)
+        self._withdraw_edits(f"change = ? AND NOT (target = 'items' AND target_seq {IN_LIST})", change, kept)
         txn.conn.execute("UPDATE changes SET withdrawn_by = ? WHERE seq = ?", (txn.change(), change))
         txn.conn.execute("DELETE FROM receipts WHERE change = ?", (change,))
 
     def refresh(self) -> list[int]:
         """Replay every item that was touched, and return those that are still there."""
         txn = self.txn
-        self._refresh(self.touched)
-        for seq, before in self.identity_before.items():
-            item = txn.row("items", seq)
-            if item["merged_into"] is None and identity.twin_of(txn, items.load(txn, seq)):
-                edit_item(txn, seq, {field: value for field, value in before.items() if value != item[field]})
+        self._refresh(self._touched)
+        for seq, before in self._renamed.items():
+            after = txn.get(ITEMS, seq)
+            if after.merged_into is None and identity.twin_of(txn, items.load(txn, seq)):
+                edit_item(txn, seq, _identity_lost(before, after))
                 self._refresh([seq])
                 self.kept[seq] = _WOULD_DUPLICATE
-        roots = as_json(list({items.root_of(txn, seq) for seq in self.touched}))
+        roots = as_json(list(self._roots(self._touched)))
         return txn.column(f"SELECT item FROM item_state WHERE item {IN_LIST} ORDER BY item", (roots,))
 
     def _refresh(self, seqs: Collection[int]) -> None:
-        for seq in sorted({*seqs, *(items.root_of(self.txn, each) for each in seqs)}):
+        for seq in sorted(self._roots(seqs).union(seqs)):
             derived.refresh(self.txn, seq)
 
-    def _withdraw(self, table: str, where: str, *parameters: object) -> list[Row]:
-        where = f"WHERE withdrawn_by IS NULL AND {where}"
-        columns = {"items": ("seq",), "edits": ("target", "target_seq")}.get(table) or _ITEM_COLUMNS[table]
-        rows = self.txn.rows(f"SELECT DISTINCT {', '.join(columns) or 1} FROM {table} {where}", parameters)
-        update = self.txn.conn.execute(f"UPDATE {table} SET withdrawn_by = ? {where}", (self.txn.change(), *parameters))
-        if table != "edits":
-            self.counts[table] += update.rowcount
-            self.touched.update(row[column] for row in rows for column in columns if row[column])
-        return rows
+    def _roots(self, seqs: Collection[int]) -> set[int]:
+        return {items.root_of(self.txn, seq) for seq in seqs}
 
-    def _replay_edits(self, table: str, seq: int) -> None:
-        before = self.txn.row(table, seq)
-        if table != "profile" and before["withdrawn_by"]:
-            return
+    def _withdraw(self, table: str, where: str, *parameters: object) -> None:
+        columns = ("seq",) if table == "items" else _ITEM_COLUMNS[table]
+        for column in columns:
+            sql = f"SELECT DISTINCT {column} FROM {table} WHERE withdrawn_by IS NULL AND {where}"
+            self._touched.update(filter(None, self.txn.column(sql, parameters)))
+        self.counts[table] += self._mark(table, where, *parameters)
+
+    def _withdraw_edits(self, where: str, *parameters: object) -> None:
+        sql = f"SELECT DISTINCT target, target_seq FROM edits WHERE withdrawn_by IS NULL AND {where}"
+        edited = self.txn.rows(sql, parameters)
+        self._mark("edits", where, *parameters)
+        for table, seq in edited:
+            if table == "items":
+                self._replay_item(seq)
+            elif table == "profile" or not self.txn.get(RELATIONS, seq).withdrawn_by:
+                self._replay(table, seq)
+
+    def _mark(self, table: str, where: str, *parameters: object) -> int:
+        """Mark live rows as withdrawn, and count them."""
+        sql = f"UPDATE {table} SET withdrawn_by = ? WHERE withdrawn_by IS NULL AND {where}"
+        return self.txn.conn.execute(sql, (self.txn.change(), *parameters)).rowcount
+
+    def _replay(self, table: str, seq: int) -> None:
         edits.replay(self.txn, table, seq)
         self.counts["edits"] += 1
-        if table == "items":
-            self.touched.update(filter(None, (seq, before["merged_into"])))
-            after = self.txn.row(table, seq)
+
+    def _replay_item(self, seq: int) -> None:
+        before = self.txn.get(ITEMS, seq)
+        if before.withdrawn_by:
+            return
+        self._replay("items", seq)
+        self._touched.add(seq)
+        if before.merged_into:
             # Undoing a merge may well restore two items that look alike: that is what was asked for.
-            if not before["merged_into"] and any(before[field] != after[field] for field in _IDENTITY):
-                self.identity_before[seq] = {field: before[field] for field in _IDENTITY}
+            self._touched.add(before.merged_into)
+        elif _identity_lost(before, self.txn.get(ITEMS, seq)):
+            self._renamed[seq] = before
+
+
+def _identity_lost(before: ItemRow, after: ItemRow) -> Patch:
+    """The patch that would give an item back the identity that it had."""
+    return {field: before.value_of(field) for field in _IDENTITY if before.value_of(field) != after.value_of(field)}
 
 
 def _shown_as_one(txn: Txn, target: Target) -> list[int]:
     """The row, with those that would otherwise come to light in its place."""
     if target.table == "relations":
-        return relations.twins_of(txn, target.row)
+        return relations.twins_of(txn, txn.get(RELATIONS, target.seq))
     if target.table == "examples":
-        rows = rows_of_example(txn, items.root_of(txn, target.row["item"]), target.row["sentence"])
-        return [row["seq"] for row in rows]
-    return [target.row["seq"]]
+        example = txn.get(EXAMPLES, target.seq)
+        return [row.seq for row in rows_of_example(txn, items.root_of(txn, example.item), example.sentence)]
+    return [target.seq]
 
 
-def _restored(item: Row) -> RestoredItem:
+def _restored(item: Item) -> RestoredItem:
     return {
         **views.name(item),
-        "status": item["status"],
+        "status": item.state.status,
         "mastery": views.mastery(item),
-        "next_due_at": iso(item["due_at"]),
+        "next_due_at": iso(item.state.due_at),
     }

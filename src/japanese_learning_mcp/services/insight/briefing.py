@@ -4,7 +4,9 @@ from japanese_learning_mcp.clock import day_end, days_between, iso
 from japanese_learning_mcp.models.arguments import NoArguments
 from japanese_learning_mcp.models.tutor_results import Briefing
 from japanese_learning_mcp.services import views
-from japanese_learning_mcp.services.study.queue import Queue
+from japanese_learning_mcp.services.study.due_reviews import follow_ups
+from japanese_learning_mcp.services.study.queue import queue_at
+from japanese_learning_mcp.store.tables import SESSIONS
 from japanese_learning_mcp.store.txn import Txn
 
 from . import progress, workload
@@ -25,41 +27,60 @@ _SOURCES_SHOWN = 4
 
 
 def get_briefing(txn: Txn, _: NoArguments) -> Briefing:
-    queue = Queue(txn, txn.now)
-    latest = "SELECT * FROM sessions WHERE withdrawn_by IS NULL AND {} ORDER BY at DESC, seq DESC"
-    last_session, planned = txn.first(latest.format("1")), txn.first(latest.format("next_steps IS NOT NULL"))
-    last_day, exam_date = progress.last_study_day(txn), txn.profile["exam_date"]
-    days_away = max(0, days_between(last_day, txn.today)) if last_day else None
+    queue = queue_at(txn, txn.now)
     due_count = queue.due_count()
-    return {
+    due_by_tonight = queue_at(txn, day_end(txn.today, txn.zone)).due_count()
+    last_day = progress.last_study_day(txn)
+    days_away = max(0, days_between(last_day, txn.today)) if last_day else None
+    exam_date = txn.profile.exam_date
+    briefing: Briefing = {
         "now": iso(txn.now),
         "today": txn.today,
         "profile": views.profile(txn),
         "due_count": due_count,
-        "due_later_today": Queue(txn, day_end(txn.today, txn.zone)).due_count() - due_count or None,
+        "due_later_today": due_by_tonight - due_count or None,
         "new_count": queue.new_count(),
         "days_since_last_study": days_away,
         "days_to_exam": days_between(txn.today, exam_date) if exam_date else None,
-        "last_session": {**views.session(last_session), "next_steps": None} if last_session else None,
-        "next_steps": planned["next_steps"] if planned else None,
-        "next_steps_from": planned["study_day"] if planned and planned != last_session else None,
+        "last_session": None,
+        "next_steps": None,
+        "next_steps_from": None,
         "recent_sources": _recent_sources(txn) or None,
-        "follow_ups": queue.follow_ups(),
+        "follow_ups": follow_ups(queue),
         **weak_points(txn),
         "advice": _advice(txn, days_away or 0, due_count),
         "has_more": None,
     }
+    _add_sessions(txn, briefing)
+    return briefing
+
+
+def _add_sessions(txn: Txn, briefing: Briefing) -> None:
+    """The last session, and the last plan. A plan outlives sessions that made none, and then says how old it is."""
+    newest_first = "ORDER BY at DESC, seq DESC"
+    last = txn.select_first(SESSIONS, f"WHERE withdrawn_by IS NULL {newest_first}")
+    planned = txn.select_first(SESSIONS, f"WHERE withdrawn_by IS NULL AND next_steps IS NOT NULL {newest_first}")
+    if last:
+        briefing["last_session"] = {**views.session(last), "next_steps": None}
+    if planned:
+        briefing["next_steps"] = planned.next_steps
+        if planned != last:
+            briefing["next_steps_from"] = planned.study_day
 
 
 def _recent_sources(txn: Txn) -> list[str]:
     """So that "that story's words" can be found by a tutor who never saw the story."""
     sql = "SELECT source FROM items WHERE withdrawn_by IS NULL ORDER BY seq DESC LIMIT ?"
-    return list(dict.fromkeys(filter(None, txn.column(sql, (_RECENT_ITEMS,)))))[:_SOURCES_SHOWN]
+    sources = filter(None, txn.column(sql, (_RECENT_ITEMS,)))
+    return list(dict.fromkeys(sources))[:_SOURCES_SHOWN]
 
 
 def _advice(txn: Txn, days_away: int, due_count: int) -> str | None:
-    if not txn.first("SELECT 1 FROM item_state"):
+    if not txn.exists("SELECT 1 FROM item_state"):
         return _HOW_TO_BEGIN
-    if heavy := workload.heavy_load(txn):
+    heavy = workload.heavy_load(txn)
+    if heavy:
         return f"{heavy} {progress.SWITCH_TO_FSRS}"
-    return _WELCOME_BACK if days_away >= _BREAK_DAYS and due_count > _LIGHT_QUEUE else None
+    if days_away >= _BREAK_DAYS and due_count > _LIGHT_QUEUE:
+        return _WELCOME_BACK
+    return None

@@ -1,6 +1,7 @@
 """Looking back: one item in full, and past mistakes and sessions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.clock import iso
@@ -8,7 +9,7 @@ from japanese_learning_mcp.japanese import dictionary, passage
 from japanese_learning_mcp.japanese.normalize import fold, has_japanese
 from japanese_learning_mcp.models.arguments import GetItem, SearchHistory
 from japanese_learning_mcp.models.results import MistakeView
-from japanese_learning_mcp.models.terms import PAGE_SIZE, SKILLS
+from japanese_learning_mcp.models.terms import PAGE_SIZE, SKILLS, Skill
 from japanese_learning_mcp.models.tutor_results import History, ItemDetail, SkillState
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import confusions, identity
@@ -16,8 +17,9 @@ from japanese_learning_mcp.services.review_service import skills_of
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.examples import examples_of
 from japanese_learning_mcp.store.filters import Filter
-from japanese_learning_mcp.store.items import Item
-from japanese_learning_mcp.store.txn import IN_LIST, Row, Txn, as_json
+from japanese_learning_mcp.store.rows import Item, Review
+from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS, SESSIONS, R, Table
+from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 _RECENT = 10
 _SEARCHED_TEXT = {
@@ -33,78 +35,92 @@ _SEARCHED_TEXT = {
     ),
     "sessions": ("summary", "next_steps"),
 }
+_CHANGES_TO_ITEMS = f"""
+    SELECT change FROM reviews WHERE item {IN_LIST}
+    UNION SELECT change FROM mistakes WHERE item {IN_LIST}
+    UNION SELECT change FROM edits WHERE target = 'items' AND target_seq {IN_LIST}"""
 
 
 def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
+    """One item with its skills, examples, links and latest history."""
     item = identity.resolve(txn, sent.item_id)
-    reviews = items.newest_rows(txn, "reviews", item["seq"])
-    mistakes = items.newest_rows(txn, "mistakes", item["seq"], _RECENT + 1)
-    examples = examples_of(txn, item["seq"])
-    relations = views.relations_of(txn, item["seq"], PAGE_SIZE + 1)
+    reviews = items.newest_rows(txn, REVIEWS, item.seq)
+    mistakes = items.newest_rows(txn, MISTAKES, item.seq, _RECENT + 1)
+    examples = examples_of(txn, item.seq)
+    relations = views.relations_of(txn, item.seq, PAGE_SIZE + 1)
     mix_ups = confusions.confusions_around(txn, item)
+    has_older_events = max(len(reviews), len(mistakes)) > _RECENT
     return {
         "item": views.full(txn, item),
         "skills": {skill: _skill_state(item, skill, reviews) for skill in SKILLS},
-        "lapses": item["lapses"],
-        "examples": [views.example(row) for row in examples[:PAGE_SIZE]],
+        "lapses": item.state.lapses,
+        "examples": list(map(views.example, examples[:PAGE_SIZE])),
         "relations": relations[:PAGE_SIZE],
         "confusions": mix_ups[:PAGE_SIZE],
-        "mistakes": [views.mistake(txn, row) for row in mistakes[:_RECENT]],
-        "reviews": [views.review(row) for row in reviews[:_RECENT]],
-        "has_more": max(len(reviews), len(mistakes)) > _RECENT
-        or max(len(examples), len(relations), len(mix_ups)) > PAGE_SIZE,
+        "mistakes": [views.mistake(txn, mistake) for mistake in mistakes[:_RECENT]],
+        "reviews": list(map(views.review, reviews[:_RECENT])),
+        "has_more": has_older_events or max(len(examples), len(relations), len(mix_ups)) > PAGE_SIZE,
     }
 
 
-def _skill_state(item: Item, skill: str, reviews: Sequence[Row]) -> SkillState:
+def _skill_state(item: Item, skill: Skill, reviews: Sequence[Review]) -> SkillState:
+    state = item.state.skills[skill]
     return {
-        "mastery": round(item[skill], views.MASTERY_DIGITS),
-        "reviews": sum(skill in skills_of(review["review_type"]) for review in reviews),
-        "last_score": item[f"{skill}_score"],
-        "next_due_at": iso(item[f"{skill}_due_at"]),
+        "mastery": views.skill_mastery(item, skill),
+        "reviews": sum(skill in skills_of(review.review_type) for review in reviews),
+        "last_score": state.last_score,
+        "next_due_at": iso(state.due_at),
     }
 
 
 def search_history(txn: Txn, sent: SearchHistory) -> History:
+    """One page of mistakes and one of sessions, the newest first."""
     since = clock.parse_bound("since", sent.since, txn.zone) if sent.since else 0
     mistakes_only = sessions_only = Filter("withdrawn_by IS NULL AND at >= ?", (since,))
     if sent.item_id:
-        family = as_json(items.family(txn, identity.resolve(txn, sent.item_id)["seq"]))
+        family = as_json(items.family(txn, identity.resolve(txn, sent.item_id).seq))
         mistakes_only = mistakes_only.also(f"(item {IN_LIST} OR confused_item {IN_LIST})", family, family)
-        changes = " UNION ".join(
-            f"SELECT change FROM {table} WHERE item {IN_LIST}" for table in ("reviews", "mistakes")
-        )
-        changes += f" UNION SELECT change FROM edits WHERE target = 'items' AND target_seq {IN_LIST}"
-        sessions_only = sessions_only.also(f"change IN ({changes})", family, family, family)
-    for column, value in (("activity_type", sent.activity_type), ("problem_type", sent.problem_type)):
-        if value:
-            mistakes_only, sessions_only = mistakes_only.also(f"{column} = ?", value), Filter("0")
-    mistakes, sessions = _page(txn, "mistakes", mistakes_only, sent), _page(txn, "sessions", sessions_only, sent)
+        sessions_only = sessions_only.also(f"change IN ({_CHANGES_TO_ITEMS})", family, family, family)
+    if sent.activity_type:
+        mistakes_only = mistakes_only.also("activity_type = ?", sent.activity_type)
+    if sent.problem_type:
+        mistakes_only = mistakes_only.also("problem_type = ?", sent.problem_type)
+    if sent.query:
+        txn.conn.create_function("holds_query", 1, partial(_holds, fold(sent.query), _inflected_word(sent.query)))
+    mistakes = _page(txn, MISTAKES, mistakes_only, sent)
+    asks_for_mistakes_only = sent.activity_type or sent.problem_type
+    sessions = [] if asks_for_mistakes_only else _page(txn, SESSIONS, sessions_only, sent)
     return {
-        "mistakes": [views.mistake(txn, row) for row in mistakes[: sent.limit]],
-        "sessions": [views.session(row) for row in sessions[: sent.limit]],
+        "mistakes": [views.mistake(txn, mistake) for mistake in mistakes[: sent.limit]],
+        "sessions": list(map(views.session, sessions[: sent.limit])),
         "has_more": max(len(mistakes), len(sessions)) > sent.limit,
     }
 
 
-def _page(txn: Txn, table: str, only: Filter, sent: SearchHistory) -> list[Row]:
-    if sent.query:
-        txn.conn.create_function("holds_query", 1, _finder(sent.query))
-        text = " || ' ' || ".join(f"coalesce({column}, '')" for column in _SEARCHED_TEXT[table])
-        only = only.also(f"holds_query({text})")
-    sql = f"SELECT * FROM {table} WHERE {only.sql} ORDER BY at DESC, seq DESC LIMIT ? OFFSET ?"
-    return txn.rows(sql, (*only.parameters, sent.limit + 1, sent.offset))
-
-
-def _finder(query: str) -> Callable[[str], bool]:
-    """A test for the query as it is written, or, if it is one verb or adjective, in any form."""
-    needle, word = fold(query), None
-    tokens = list(dictionary.tokenize(query)) if has_japanese(query) else []
-    if tokens and tokens[0].part_of_speech[0] in ("動詞", "形容詞") and passage.end_of_endings(tokens, 0) == len(query):
-        word = passage.headword(tokens[0])
-    return lambda text: needle in fold(text) or (word is not None and passage.mentions(text, word))
-
-
 def recent_mistakes(txn: Txn, limit: int) -> list[MistakeView]:
-    sql = "SELECT * FROM mistakes WHERE withdrawn_by IS NULL ORDER BY at DESC, seq DESC LIMIT ?"
-    return [views.mistake(txn, row) for row in txn.rows(sql, (limit,))]
+    mistakes = txn.select(MISTAKES, "WHERE withdrawn_by IS NULL ORDER BY at DESC, seq DESC LIMIT ?", (limit,))
+    return [views.mistake(txn, mistake) for mistake in mistakes]
+
+
+def _page(txn: Txn, table: Table[R], only: Filter, sent: SearchHistory) -> list[R]:
+    if sent.query:
+        text = " || ' ' || ".join(f"coalesce({column}, '')" for column in _SEARCHED_TEXT[table.name])
+        only = only.also(f"holds_query({text})")
+    clauses = f"WHERE {only.sql} ORDER BY at DESC, seq DESC LIMIT ? OFFSET ?"
+    return txn.select(table, clauses, (*only.parameters, sent.limit + 1, sent.offset))
+
+
+def _inflected_word(query: str) -> str | None:
+    """The dictionary form, if the query is one verb or adjective. That is then found in any form."""
+    if not has_japanese(query):
+        return None
+    tokens = list(dictionary.tokenize(query))
+    if not tokens or passage.end_of_endings(tokens, 0) != len(query):
+        return None
+    if tokens[0].part_of_speech.is_verb or tokens[0].part_of_speech.is_i_adjective:
+        return passage.headword(tokens[0])
+    return None
+
+
+def _holds(needle: str, word: str | None, text: str) -> bool:
+    return needle in fold(text) or (word is not None and passage.mentions(text, word))

@@ -14,9 +14,9 @@ _SAMPLE = 25
 
 def heavy_load(txn: Txn) -> str | None:
     """What the fixed table costs this learner and what FSRS would change, or None while it is light."""
-    in_rotation = txn.value("SELECT coalesce(sum(items), 0) FROM due_tally WHERE day >= 0")
+    in_rotation = txn.count("SELECT sum(items) FROM due_tally WHERE day >= 0")
     per_day = round(in_rotation / _TYPICAL_WAIT_DAYS)
-    if txn.profile["scheduler"] != "fixed" or per_day < HEAVY_REVIEWS_PER_DAY:
+    if txn.profile.scheduler != "fixed" or per_day < HEAVY_REVIEWS_PER_DAY:
         return None
     return (
         f"Heavy load: the fixed table never waits over 30 days, so {in_rotation:,} items mean about {per_day:,} reviews "
@@ -29,11 +29,14 @@ def fsrs_outlook(txn: Txn) -> str:
     """The wait that FSRS would give, measured on items spread through the memory."""
     last = txn.value("SELECT max(item) FROM item_state")
     sql = "SELECT item FROM item_state WHERE item >= ? AND +status = 'learning' AND due_at IS NOT NULL ORDER BY item LIMIT 1"
+    sample: set[int] = set()
+    for step in range(_SAMPLE):
+        sample.update(txn.column(sql, (last * step // _SAMPLE,)))
     waits = []
-    for seq in {seq for step in range(_SAMPLE) for seq in txn.column(sql, (last * step // _SAMPLE,))}:
+    for seq in sample:
         reviews = derived.history_of(txn, seq).reviews
-        *_, due_day = due_dates.fsrs_due_days(reviews, txn.profile["desired_retention"])
-        waits.append(days_between(reviews[-1]["study_day"], due_day))
+        *_, due_day = due_dates.fsrs_due_days(reviews, txn.profile.desired_retention)
+        waits.append(days_between(reviews[-1].study_day, due_day))
     return (
         f"In a sample of {len(waits)} of them, the median wait under FSRS would be {statistics.median(waits):.0f} days."
     )

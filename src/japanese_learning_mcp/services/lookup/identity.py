@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from japanese_learning_mcp.errors import UserError, clip, quote
 from japanese_learning_mcp.japanese.normalize import (
@@ -14,7 +15,7 @@ from japanese_learning_mcp.japanese.normalize import (
 from japanese_learning_mcp.models.terms import ITEM_TYPES
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items, keys
-from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
 
 from . import matching
@@ -22,20 +23,42 @@ from . import matching
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _QUALIFIED = re.compile(rf"(?:({'|'.join(ITEM_TYPES)}):)?(.+?)(?:\[([^\[\]]+)\])?", re.IGNORECASE | re.DOTALL)
 _CANDIDATES_SHOWN = 8
+_DESCRIBED_WIDTH = 30
+
+
+class Reference(NamedTuple):
+    """The parts of `kanji:日[ひ]`. A type that is not given is empty."""
+
+    item_type: str
+    expression: str
+    reading: str | None
 
 
 def is_id(reference: str) -> bool:
     return _UUID.fullmatch(reference) is not None
 
 
+def split(reference: str) -> Reference:
+    parts = _QUALIFIED.fullmatch(unicodedata.normalize("NFKC", reference))
+    if parts is None:
+        return Reference("", reference, None)
+    item_type, expression, reading = parts.groups()
+    return Reference((item_type or "").lower(), expression, reading)
+
+
 def resolve(txn: Txn, reference: str, argument: str = "item_id", *, optional: bool = False) -> Item:
-    if item := find(txn, reference, argument):
+    """The one item that an id or expression names. Otherwise the error tells the model how to mend `argument`."""
+    item = find(txn, reference, argument)
+    if item:
         return item
-    expression = split(reference)[1]
-    near = items.load_many(txn, matching.named_by(txn, expression)[:_CANDIDATES_SHOWN])
+    near = items.load_many(txn, matching.named_by(txn, split(reference).expression)[:_CANDIDATES_SHOWN])
     way_on = f"Did you mean {describe(txn, near)}?" if near else "Look it up with search_items."
-    saving = "Add a new item to items." if txn.operation == "record_session" else "A new item needs upsert_item first."
-    otherwise = f"Or leave {argument} out." if optional else saving
+    if optional:
+        otherwise = f"Or leave {argument} out."
+    elif txn.operation == "record_session":
+        otherwise = "Add a new item to items."
+    else:
+        otherwise = "A new item needs upsert_item first."
     raise UserError(f"{argument} {quote(reference)} is not a saved item. {way_on} {otherwise}")
 
 
@@ -50,7 +73,8 @@ def find(txn: Txn, reference: str, argument: str) -> Item | None:
     if not found:
         item_type, expression, reading = split(reference)
         found = named(txn, expression, [item_type] if item_type else ITEM_TYPES, reading)
-        found = [item for item in found if not reading or not conflicts(txn, item, reading)]
+        if reading:
+            found = not_ruled_out(txn, found, reading)
     if len(found) > 1:
         raise UserError(f"{argument} {quote(reference)} fits several items. Send one id: {describe(txn, found)}.")
     return found[0] if found else None
@@ -61,12 +85,12 @@ def named(txn: Txn, expression: str, item_types: Sequence[str], reading: str | N
 
     An item's own spelling comes before another's further or merged one, unless their readings tell them apart.
     """
-    found = items.load_many(txn, keys.find(txn, keys.NAME, (keys.name_key(each, expression) for each in item_types)))
+    found = _namesakes(txn, expression, item_types)
     if len(found) < 2:
         return found
-    found = [item for item in found if any(share_a_reading(reading, r) for r in _readings(txn, item))] or found
-    own = [item for item in found if normalize_expression(item["expression"]) == normalize_expression(expression)]
-    return [item for item in found if item in own or all(conflicts(txn, item, other["reading"]) for other in own)]
+    found = [item for item in found if _is_read_as(txn, item, reading)] or found
+    own = [item for item in found if _is_spelled(item, expression)]
+    return [item for item in found if item in own or _is_told_apart(txn, item, own)]
 
 
 def conflicts(txn: Txn, item: Item, reading: str | None) -> bool:
@@ -75,32 +99,52 @@ def conflicts(txn: Txn, item: Item, reading: str | None) -> bool:
     return bool(known) and all(readings_conflict(reading, each) for each in known)
 
 
+def not_ruled_out(txn: Txn, candidates: Iterable[Item], reading: str | None) -> list[Item]:
+    """Those that could have this reading."""
+    return [item for item in candidates if not conflicts(txn, item, reading)]
+
+
 def twin_of(txn: Txn, item: Item) -> Item | None:
     """Another item that upsert could not tell from this one."""
-    for other in items.load_many(
-        txn, keys.find(txn, keys.NAME, [keys.name_key(item["item_type"], item["expression"])])
-    ):
-        same_name = normalize_expression(other["expression"]) == normalize_expression(item["expression"])
-        same_reading = share_a_reading(item["reading"], other["reading"]) or not (item["reading"] or other["reading"])
-        if other["seq"] != item["seq"] and same_name and (same_reading or item["item_type"] != "vocabulary"):
+    for other in _namesakes(txn, item.expression, [item.item_type]):
+        if other.seq == item.seq or not _is_spelled(other, item.expression):
+            continue
+        same_reading = share_a_reading(item.reading, other.reading) or not (item.reading or other.reading)
+        if same_reading or item.item_type != "vocabulary":
             return other
     return None
 
 
 def describe(txn: Txn, candidates: Sequence[Item]) -> str:
-    def one(item: Item) -> str:
-        reading = f"[{clip(item['reading'], 30)}]" if item["reading"] else ""
-        about = filter(None, [item["item_type"], clip(views.meaning(txn, item) or "", 30), f"id {item['id']}"])
-        return f"{clip(item['expression'], 30)}{reading} ({', '.join(about)})"
-
-    return " or ".join(map(one, candidates[:_CANDIDATES_SHOWN]))
+    """Items as an error lists them, with enough to choose by."""
+    return " or ".join(_described(txn, item) for item in candidates[:_CANDIDATES_SHOWN])
 
 
-def _readings(txn: Txn, item: Item) -> list[str]:
-    return [member["reading"] for member in items.members(txn, item["seq"]) if reading_alternatives(member["reading"])]
+def _described(txn: Txn, item: Item) -> str:
+    name = clip(item.expression, _DESCRIBED_WIDTH)
+    if item.reading:
+        name += f"[{clip(item.reading, _DESCRIBED_WIDTH)}]"
+    meaning = clip(views.meaning(txn, item) or "", _DESCRIBED_WIDTH)
+    about = filter(None, [item.item_type, meaning, f"id {item.id}"])
+    return f"{name} ({', '.join(about)})"
 
 
-def split(reference: str) -> tuple[str, str, str | None]:
-    """`kanji:日[ひ]` as its type, expression and reading."""
-    parts = _QUALIFIED.fullmatch(unicodedata.normalize("NFKC", reference))
-    return ((parts[1] or "").lower(), parts[2], parts[3]) if parts else ("", reference, None)
+def _namesakes(txn: Txn, expression: str, item_types: Sequence[str]) -> list[Item]:
+    names = [keys.name_key(item_type, expression) for item_type in item_types]
+    return items.load_many(txn, keys.find(txn, keys.NAME, names))
+
+
+def _is_spelled(item: Item, expression: str) -> bool:
+    return normalize_expression(item.expression) == normalize_expression(expression)
+
+
+def _is_read_as(txn: Txn, item: Item, reading: str | None) -> bool:
+    return any(share_a_reading(reading, known) for known in _readings(txn, item))
+
+
+def _is_told_apart(txn: Txn, item: Item, others: Iterable[Item]) -> bool:
+    return all(conflicts(txn, item, other.reading) for other in others)
+
+
+def _readings(txn: Txn, item: Item) -> list[str | None]:
+    return [member.reading for member in items.members(txn, item.seq) if reading_alternatives(member.reading)]

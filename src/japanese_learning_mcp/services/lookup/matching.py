@@ -1,13 +1,14 @@
-"""Which saved items a piece of Japanese could be. Matching only ever suggests; identity is in `references`."""
+"""Which saved items a piece of Japanese could be. Matching only ever suggests; `identity` decides."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from japanese_learning_mcp.japanese import dictionary, grammar, inflection, romaji, variants
 from japanese_learning_mcp.japanese.characters import fold_characters
 from japanese_learning_mcp.japanese.normalize import bare, has_japanese, is_kana, readings_conflict, spelling_key
 from japanese_learning_mcp.store import items, keys
-from japanese_learning_mcp.store.items import Item
-from japanese_learning_mcp.store.txn import IN_LIST, Row, Txn, as_json
+from japanese_learning_mcp.store.rows import Headword, Item
+from japanese_learning_mcp.store.tables import HEADWORDS
+from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 _LONGEST_VARIANT = 40
 _MOST_CANDIDATES = 300
@@ -32,24 +33,27 @@ def by_form(txn: Txn, text: str) -> list[int]:
 
 
 def by_variant(txn: Txn, text: str, reading: str | None = None) -> list[int]:
+    """Items of which `text` is another spelling, as わかる is of 分かる."""
     word = bare(text)
     if len(word) > _LONGEST_VARIANT or not has_japanese(word):
         return []
-    outlines = variants.variant_outlines(word)
-    candidates = keys.find(txn, (keys.OUTLINE, keys.READING), outlines)
-    if not candidates:
+    seqs = keys.find(txn, keys.OUTLINE, variants.variant_outlines(word), or_kind=keys.READING)
+    if not seqs:
         return []
-    sql = f"SELECT seq, expression, reading, spellings FROM items WHERE seq {IN_LIST} AND item_type <> 'kanji'"
-    rows = txn.rows(sql, (as_json(candidates[:_MOST_CANDIDATES]),))
-    return [item["seq"] for item in rows if is_variant(word, reading, item)]
+    candidates = txn.select(
+        HEADWORDS, f"WHERE seq {IN_LIST} AND item_type <> 'kanji'", (as_json(seqs[:_MOST_CANDIDATES]),)
+    )
+    return [item.seq for item in candidates if is_variant(word, reading, item)]
 
 
-def is_variant(text: str, reading: str | None, item: Row) -> bool:
+def is_variant(text: str, reading: str | None, item: Headword) -> bool:
+    """Whether `text` is another spelling of this item."""
     word = bare(text)
-    return any(variants.are_variants(word, reading, spelling, item["reading"]) for spelling in keys.spellings_of(item))
+    return any(variants.are_variants(word, reading, spelling, item.reading) for spelling in keys.spellings_of(item))
 
 
 def by_inflection(txn: Txn, text: str) -> list[int]:
+    """Items of which `text` is an inflected form, in any spelling."""
     word = spelling_key(text)
     if not has_japanese(word):
         return []
@@ -57,7 +61,7 @@ def by_inflection(txn: Txn, text: str) -> list[int]:
     for base, word_class in inflection.deinflect(word):
         classes_by_base.setdefault(base, set()).add(word_class)
     plain = keys.find(txn, keys.SPELLING, grammar.plain_forms(word))
-    found = [seq for seq in plain if txn.row("items", seq)["item_type"] in ("grammar", "phrase")]
+    found = [seq for seq in plain if txn.get(HEADWORDS, seq).item_type in ("grammar", "phrase")]
     for base, classes in classes_by_base.items():
         candidates = keys.find(txn, keys.READING if is_kana(base) else keys.SPELLING, [base])
         if dictionary.conjugates_as(base, classes):
@@ -78,52 +82,60 @@ def is_form_of(txn: Txn, text: str, item: Item) -> bool:
     """Whether `text` is this item, however it is written. Another item's own spelling is that item."""
     spelled = by_spelling(txn, text)
     sounded = keys.find(txn, keys.READING, [spelling_key(text), *romaji.kana_readings(text)])
-    if item["seq"] in (*spelled, *sounded) or (len(text) <= _LONGEST_VARIANT and is_variant(text, None, item)):
+    if item.seq in spelled or item.seq in sounded:
         return True
-    return not spelled and item["seq"] in _nearest(txn, by_inflection(txn, text))
+    if len(text) <= _LONGEST_VARIANT and is_variant(text, None, item):
+        return True
+    return not spelled and item.seq in _nearest(txn, by_inflection(txn, text))
 
 
 def similar_to(txn: Txn, item: Item) -> list[Item]:
     """Other items that may be the same word, for a person to decide."""
-    if item["item_type"] == "kanji":
+    if item.is_kanji:
         return []
-    expression = item["expression"]
-    found = keys.find(txn, keys.SPELLING, [spelling_key(expression), spelling_key(expression) + "する"])
-    found += by_variant(txn, expression, item["reading"])
+    key = spelling_key(item.expression)
+    found = keys.find(txn, keys.SPELLING, [key, key + "する"])
+    found += by_variant(txn, item.expression, item.reading)
     # 見せる and 光 are words in their own right, whatever they could also be a form of.
-    if not dictionary.is_dictionary_form(bare(expression)):
-        found += by_inflection(txn, expression)
+    if not _is_dictionary_word(item):
+        found += by_inflection(txn, item.expression)
     found += _in_other_characters(txn, item)
-    others = items.load_many(txn, dict.fromkeys(seq for seq in found if seq != item["seq"]))
-    return [other for other in others if other["item_type"] != "kanji"]
+    others = items.load_many(txn, dict.fromkeys(seq for seq in found if seq != item.seq))
+    return [other for other in others if not other.is_kanji]
 
 
 def _in_other_characters(txn: Txn, item: Item) -> list[int]:
     """经济 and 経済, in either order. Folding also joins 制作 with 製作, but those are both Japanese words."""
-    seqs = [seq for seq in by_characters(txn, item["expression"]) if seq != item["seq"]]
-    others = [txn.row("items", seq) for seq in seqs] if seqs and dictionary.available() else []
-    return [
-        other["seq"]
-        for other in others
-        if not readings_conflict(item["reading"], other["reading"])
-        and not all(dictionary.is_dictionary_form(bare(each["expression"])) for each in (item, other))
-    ]
+    found = []
+    for seq in by_characters(txn, item.expression):
+        if seq == item.seq or not dictionary.available():
+            continue
+        other = txn.get(HEADWORDS, seq)
+        are_two_words = _is_dictionary_word(item) and _is_dictionary_word(other)
+        if not are_two_words and not readings_conflict(item.reading, other.reading):
+            found.append(seq)
+    return found
+
+
+def _is_dictionary_word(item: Headword) -> bool:
+    return dictionary.is_dictionary_form(bare(item.expression))
 
 
 def _nearest(txn: Txn, seqs: list[int]) -> list[int]:
     """開けた is 開ける if that is saved, though it could also be the potential of 開く."""
     if len(seqs) < 2:
         return seqs
-    farther = {
-        seq
-        for item in items.load_many(txn, seqs)
-        for seq in by_inflection(txn, item["expression"])
-        if seq != item["seq"]
-    }
+    farther: set[int] = set()
+    for item in items.load_many(txn, seqs):
+        farther |= set(by_inflection(txn, item.expression)) - {item.seq}
     return [seq for seq in seqs if seq not in farther] or seqs
 
 
-def _conjugates_as(txn: Txn, seq: int, classes: Iterable[str]) -> bool:
-    members = [member for member in items.members(txn, seq) if member["item_type"] != "kanji"]
-    spellings = (spelling for member in members for spelling in keys.spellings_of(member))
-    return any(not dictionary.word_classes(spelling).isdisjoint(classes) for spelling in spellings)
+def _conjugates_as(txn: Txn, seq: int, classes: Collection[str]) -> bool:
+    for member in items.members(txn, seq):
+        if member.is_kanji:
+            continue
+        for spelling in keys.spellings_of(member):
+            if not dictionary.word_classes(spelling).isdisjoint(classes):
+                return True
+    return False

@@ -1,6 +1,7 @@
 """A passage against the memory: `analyze_text`."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from japanese_learning_mcp.japanese import dictionary, grammar, passage
 from japanese_learning_mcp.japanese.dictionary import Token
@@ -9,7 +10,7 @@ from japanese_learning_mcp.models.terms import PASS_SCORE
 from japanese_learning_mcp.models.tutor_results import TextAnalysis, TextMatch, UnsavedWord
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items
-from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.rows import Outline
 from japanese_learning_mcp.store.txn import Txn
 
 from .spotting import Occurrence, Spotter
@@ -18,68 +19,86 @@ _LISTED_STATES = ("due", "confused", "learning", "backlog")
 
 
 def analyze_text(txn: Txn, sent: AnalyzeText) -> TextAnalysis:
-    spotter, has_dictionary = Spotter(txn), dictionary.available()
+    """Which saved items a text holds, which of its words are not saved, and how much of it the learner knows."""
+    spotter = Spotter(txn)
     tokens = list(dictionary.tokenize(sent.text))
     words = _without_parts_of_patterns(spotter, list(spotter.words(sent.text, tokens)))
-    places: dict[int, dict[int, Occurrence]] = {}
-    for occurrence in (*words, *spotter.kanji(sent.text)):
-        places.setdefault(occurrence.item, {}).setdefault(occurrence.start, occurrence)
+    places = _by_item([*words, *spotter.kanji(sent.text)])
     states = {seq: _state(txn, spotter.item(seq)) for seq in places}
     matches = [seq for seq, state in states.items() if state in _LISTED_STATES]
     matches.sort(key=lambda seq: (_LISTED_STATES.index(states[seq]), -len(places[seq])))
 
     content = _content_words(sent.text, tokens)
     saved, known = _covered(spotter, words)
-    unsaved = _unsaved(sent.text, [token for token in content if not saved.issuperset(range(token.start, token.end))])
-    known_words = sum(known.issuperset(range(token.start, token.end)) for token in content)
-    return {
-        "coverage": round(known_words / len(content), 3) if content else 0.0 if has_dictionary else None,
-        "content_words": len(content) if has_dictionary else None,
+    unsaved = _unsaved(sent.text, [token for token in content if not _lies_in(token, saved)])
+    known_count = sum(_lies_in(token, known) for token in content)
+    result: TextAnalysis = {
+        "coverage": round(known_count / max(len(content), 1), 3),
+        "content_words": len(content),
         "mastered_count": list(states.values()).count("mastered"),
         "match_count": len(matches),
-        "unsaved_count": len(unsaved) if has_dictionary else None,
-        "matches": [
-            _match(txn, items.load(txn, seq), sent.text, [*places[seq].values()]) for seq in matches[: sent.limit]
-        ],
+        "unsaved_count": len(unsaved),
+        "matches": [_match(txn, spotter.item(seq), sent.text, places[seq]) for seq in matches[: sent.limit]],
         "unsaved": unsaved[: sent.limit],
         "has_more": max(len(matches), len(unsaved)) > sent.limit,
-        "warning": None if has_dictionary else dictionary.MISSING,
+        "warning": None,
     }
+    if not dictionary.available():
+        result.update({"coverage": None, "content_words": None, "unsaved_count": None, "warning": dictionary.MISSING})
+    return result
 
 
 def _without_parts_of_patterns(spotter: Spotter, words: Sequence[Occurrence]) -> list[Occurrence]:
     """Where 〜わけではない stands, 〜わけだ does not."""
-    patterns = {word for word in words if not word.has_gaps and spotter.item(word.item)["item_type"] == "grammar"}
-    parts, reach = set(), 0
-    for span in sorted({(word.start, word.end) for word in patterns}, key=lambda span: (span[0], -span[1])):
-        if span[1] <= reach:
-            parts.add(span)
-        reach = max(reach, span[1])
-    return [word for word in words if word not in patterns or (word.start, word.end) not in parts]
+    patterns = {word for word in words if not word.has_gaps and spotter.item(word.item).item_type == "grammar"}
+    spans = {(word.start, word.end) for word in patterns}
+    inner_spans = set()
+    reach = 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if end <= reach:
+            inner_spans.add((start, end))
+        reach = max(reach, end)
+    return [word for word in words if word not in patterns or (word.start, word.end) not in inner_spans]
+
+
+def _by_item(occurrences: Sequence[Occurrence]) -> dict[int, list[Occurrence]]:
+    """Each item's places. Found twice from one start, it counts once."""
+    by_start: dict[int, dict[int, Occurrence]] = {}
+    for occurrence in occurrences:
+        by_start.setdefault(occurrence.item, {}).setdefault(occurrence.start, occurrence)
+    return {seq: list(places.values()) for seq, places in by_start.items()}
 
 
 def _content_words(text: str, tokens: Sequence[Token]) -> list[Token]:
-    names, frozen = passage.names_in(tokens), grammar.frozen_stem_ends(text)
-    words = (token for index, token in enumerate(tokens) if passage.is_content_word(tokens, index))
-    return [token for token in words if token not in names and token.end not in frozen]
+    names = passage.names_in(tokens)
+    frozen = grammar.frozen_stem_ends(text)
+    words = []
+    for index, token in enumerate(tokens):
+        if passage.is_content_word(tokens, index) and token not in names and token.end not in frozen:
+            words.append(token)
+    return words
 
 
-def _state(txn: Txn, item: Item) -> str:
-    status: str = item["status"]
-    if status == "learning" and item["due_at"] is not None and item["due_at"] <= txn.now:
+def _state(txn: Txn, item: Outline) -> str:
+    if item.status == "learning" and item.due_at is not None and item.due_at <= txn.now:
         return "due"
-    return "confused" if item["confused_at"] and status != "mastered" else status
+    if item.confused_at and item.status != "mastered":
+        return "confused"
+    return item.status
 
 
-def _match(txn: Txn, item: Item, text: str, places: Sequence[Occurrence]) -> TextMatch:
+def _match(txn: Txn, item: Outline, text: str, places: Sequence[Occurrence]) -> TextMatch:
     first = places[0]
+    sentence = None
+    if item.item_type == "grammar":
+        # The same kana can be a pattern or a coincidence (ものの), so the tutor gets the means to check.
+        sentence = passage.sentence_around(text, first.start, first.end)
     return {
-        **views.brief(txn, item),
+        **views.brief(txn, items.load(txn, item.seq)),
         "surface": text[first.start : first.shown_end],
         "count": len(places),
         "state": _state(txn, item),
-        # The same kana can be a pattern or a coincidence (ものの), so the tutor gets the means to check.
-        "sentence": passage.sentence_around(text, first.start, first.end) if item["item_type"] == "grammar" else None,
+        "sentence": sentence,
     }
 
 
@@ -91,9 +110,13 @@ def _covered(spotter: Spotter, words: Sequence[Occurrence]) -> tuple[set[int], s
         if not word.has_gaps:
             item = spotter.item(word.item)
             saved.update(range(word.start, word.end))
-            if item["status"] == "mastered" or (item["last_score"] or 0) >= PASS_SCORE:
+            if item.status == "mastered" or (item.last_score or 0) >= PASS_SCORE:
                 known.update(range(word.start, word.end))
     return saved, known
+
+
+def _lies_in(token: Token, positions: set[int]) -> bool:
+    return positions.issuperset(range(token.start, token.end))
 
 
 def _unsaved(text: str, tokens: Sequence[Token]) -> list[UnsavedWord]:
@@ -104,4 +127,4 @@ def _unsaved(text: str, tokens: Sequence[Token]) -> list[UnsavedWord]:
             sentence = passage.sentence_around(text, token.start, token.end)
             words[key] = {"expression": passage.headword(token), "count": 0, "sentence": sentence}
         words[key]["count"] += 1
-    return sorted(words.values(), key=lambda word: -word["count"])
+    return sorted(words.values(), key=itemgetter("count"), reverse=True)

@@ -9,36 +9,47 @@ from japanese_learning_mcp.services import mistake_service, views
 from japanese_learning_mcp.services.lookup import confusions, identity, matching
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.store import items
-from japanese_learning_mcp.store.items import Item
-from japanese_learning_mcp.store.txn import Row, Txn, joined
+from japanese_learning_mcp.store.rows import Item, Mistake
+from japanese_learning_mcp.store.tables import REVIEWS
+from japanese_learning_mcp.store.txn import Txn
 
 _STORED_FIELDS = {"review_type", "score", "response_time_ms", "error_type", "notes", "user_answer"}
 _PROBLEMS_OF_FORM = ("conjugation", "register", "spelling")
 
 
 def submit_review(txn: Txn, sent: SubmitReview, at: int | None = None) -> ReviewResult:
+    """Save a review, and the mistake that a failure shows. `at` is its time unless the call gives one."""
     at = txn.event_time("reviewed_at", sent.reviewed_at, at)
     item = identity.resolve(txn, sent.item_id)
-    review = txn.append("reviews", {"item": item["seq"], **sent.model_dump(include=_STORED_FIELDS)}, at=at)
-    failed = sent.score < PASS_SCORE
-    mistake = _file_mistake(txn, item, sent, review, at) if failed and _shows_a_mistake(txn, item, sent) else None
-    derived.refresh_state(txn, item["seq"])
-    item = items.load(txn, item["seq"])
+    review = txn.append("reviews", {"item": item.seq, **sent.model_dump(include=_STORED_FIELDS)}, at=at)
+    mistake = None
+    dropped_warning = None
+    if sent.score >= PASS_SCORE:
+        dropped_warning = _dropped_warning(sent)
+    elif _shows_a_mistake(txn, item, sent):
+        mistake = _file_mistake(txn, item, sent, review, at)
+    derived.refresh_state(txn, item.seq)
+    item = items.load(txn, item.seq)
     return {
         "action": "recorded",
-        "item": {**views.name(item), "status": item["status"]},
-        "review": views.review(txn.row("reviews", review)),
+        "item": {**views.name(item), "status": item.state.status},
+        "review": views.review(txn.get(REVIEWS, review)),
         "mastery": views.mastery(item),
-        "next_due_at": iso(item["due_at"]),
-        "mistake_id": mistake["id"] if mistake else None,
+        "next_due_at": iso(item.state.due_at),
+        "mistake_id": mistake.id if mistake else None,
         "confused_with": confusions.confused_with(txn, mistake) if mistake else None,
-        "warning": joined([views.archived_warning(item), None if failed else _dropped_warning(sent)]),
+        "warning": views.joined([views.archived_warning(item), dropped_warning]),
     }
 
 
 def _dropped_warning(sent: SubmitReview) -> str | None:
-    dropped = "confused_with" if sent.confused_with else "expected_answer" if _is_corrected(sent) else None
-    return f"The score is a pass, so {dropped} was not stored. Use record_mistake to keep it." if dropped else None
+    if sent.confused_with:
+        dropped = "confused_with"
+    elif _is_corrected(sent):
+        dropped = "expected_answer"
+    else:
+        return None
+    return f"The score is a pass, so {dropped} was not stored. Use record_mistake to keep it."
 
 
 def _is_corrected(sent: SubmitReview) -> bool:
@@ -52,11 +63,11 @@ def _shows_a_mistake(txn: Txn, item: Item, sent: SubmitReview) -> bool:
     if not sent.user_answer:
         return False
     if sent.error_type in _PROBLEMS_OF_FORM:
-        return not sent.expected_answer and spelling_key(sent.user_answer) != spelling_key(item["expression"])
+        return not sent.expected_answer and spelling_key(sent.user_answer) != spelling_key(item.expression)
     return not matching.is_form_of(txn, sent.user_answer, item)
 
 
-def _file_mistake(txn: Txn, item: Item, sent: SubmitReview, review: int, at: int) -> Row:
+def _file_mistake(txn: Txn, item: Item, sent: SubmitReview, review: int, at: int) -> Mistake:
     other = mistake_service.other_word(
         txn, item, sent.confused_with, sent.user_answer, sent.review_type, sent.error_type
     )
@@ -75,7 +86,7 @@ def _obvious_answer(txn: Txn, item: Item, sent: SubmitReview) -> str | None:
     # The bare word corrects neither パンに食べる nor きって.
     if sent.error_type in PROBLEMS_OF_USE:
         return None
-    if sent.error_type == "reading" and item["reading"]:
-        return str(item["reading"])
+    if sent.error_type == "reading" and item.reading:
+        return item.reading
     meaning = views.meaning(txn, item) if sent.review_type == "recognition" else None
-    return meaning or item["expression"]
+    return meaning or item.expression

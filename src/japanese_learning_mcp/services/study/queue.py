@@ -1,187 +1,211 @@
-"""What to review now, and the follow-ups beside it. Nothing here writes."""
+"""The order and the counts of what there is to review. Nothing here writes.
 
-from collections.abc import Iterator, Sequence
+There are three queues, because each has its own quickest way to count. `queue_at` picks one.
+"""
+
+from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from japanese_learning_mcp import clock
-from japanese_learning_mcp.clock import DAY, iso
-from japanese_learning_mcp.models.arguments import GetDueReviews
-from japanese_learning_mcp.models.results import FollowUp, QueueResult, QueueRow, Slip
-from japanese_learning_mcp.models.terms import FOLLOW_UP_SECONDS, LEVELS, PASS_SCORE, SKILLS
-from japanese_learning_mcp.services import views
+from japanese_learning_mcp.clock import DAY
+from japanese_learning_mcp.models.terms import FOLLOW_UP_SECONDS, LEVELS, SKILLS, Skill
 from japanese_learning_mcp.store import items
-from japanese_learning_mcp.store.filters import Filter, filter_for, unknown_name_warning
-from japanese_learning_mcp.store.items import Item
+from japanese_learning_mcp.store.filters import EVERYTHING, Filter
+from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
 
-FOLLOW_UPS_SHOWN = 5
+Reason = Literal["relearn", "due", "new", "backlog", "early"]
+
 _LEARNING = "s.status = 'learning'"
+_IN_ORDER: tuple[Reason, ...] = ("relearn", "due", "new", "backlog")
 
 
 class _Section(NamedTuple):
-    reason: str
+    """The SQL for the items that are queued for one reason."""
+
     where: str
     order: str
+    # With no statistics SQLite would sort every learning item, so a section is told its index if it has one.
+    index_name: str | None = None
+
+    @property
+    def table(self) -> str:
+        if self.index_name is None:
+            return "item_state s"
+        return f"item_state s INDEXED BY {self.index_name}"
 
 
-class Queue:
+class Queue(ABC):
     """The queue at one moment, under one call's filters."""
 
-    def __init__(self, txn: Txn, as_of: int, only: Filter | None = None, skill: str | None = None) -> None:
-        self.txn, self.as_of, self.only, self.skill = txn, as_of, only or Filter(), skill
-        self.due_column = f"{skill}_due_at" if skill else "due_at"
-        self._is_whole = self.only == Filter() and skill is None
-        # The unary plus keeps SQLite off the status index, which is slower here than a partial one or a scan.
-        self._learning = f"+{_LEARNING}" if skill else _LEARNING
-        self._due = f"s.{self.due_column} <= {as_of:d} AND {self._learning}"
-        self._new = f"{_LEARNING} AND s.due_at IS NULL"
-        if skill:
-            self._new = f"s.{self.due_column} IS NULL AND +s.status IN ('learning', 'mastered')"
+    def __init__(self, txn: Txn, as_of: int, only: Filter) -> None:
+        self.txn = txn
+        self.as_of = as_of
+        self.only = only
 
-    def due_count(self) -> int:
-        if self.skill:
-            return self._skill_counts["relearn"] + self._skill_counts["due"]
-        if not self._is_whole:
-            return self._count(self._due, "due")
-        today = self.as_of // DAY
-        earlier: int = self.txn.value(
-            "SELECT coalesce(sum(items), 0) FROM due_tally WHERE day >= 0 AND day < ?", (today,)
-        )
-        return earlier + self._count(f"{self._due} AND s.due_at >= {today * DAY}", "due")
+    @abstractmethod
+    def due_count(self) -> int: ...
+
+    @abstractmethod
+    def due_at(self, item: Item) -> int | None:
+        """The item's date in this queue."""
+
+    @abstractmethod
+    def _unreviewed_count(self) -> int: ...
+
+    @abstractmethod
+    def _sections(self) -> dict[Reason, _Section]:
+        """One for each reason but the backlog, which is the same in every queue."""
 
     def new_count(self) -> int:
-        if self._is_whole:
-            return int(self.txn.value("SELECT items FROM due_tally WHERE day = -1") or 0) + len(self._backlog)
-        return (self._skill_counts["new"] if self.skill else self._count(self._new, "new")) + len(self._backlog)
+        """Items never reviewed, and those that the backlog lets in today."""
+        return self._unreviewed_count() + len(self._backlog)
 
-    def rows(self, limit: int, *, early: bool = False) -> list[tuple[str, int]]:
-        """The first `limit` reasons and items."""
-        found: list[tuple[str, int]] = []
-        for section in self._sections(early):
-            is_empty = self.skill and self._skill_counts.get(section.reason) == 0
-            if (room := limit - len(found)) > 0 and not is_empty:
-                seqs = self._backlog[:room] if section.reason == "backlog" else self._select(section, room)
-                found += [(section.reason, seq) for seq in seqs]
+    def first(self, limit: int, *, early: bool = False) -> dict[int, Reason]:
+        """The first `limit` items in order, each with its reason. With `early`, items not yet due come last."""
+        reasons = list(_IN_ORDER)
+        if early:
+            reasons.append("early")
+        found: dict[int, Reason] = {}
+        for reason in reasons:
+            if len(found) < limit:
+                found |= dict.fromkeys(self._queued_for(reason, limit - len(found)), reason)
         return found
 
     def next_due_at(self) -> int | None:
-        first = self._select(self._early(), 1)
-        return items.load(self.txn, first[0])[self.due_column] if first else None
-
-    def follow_ups(self, listed: Sequence[int] = ()) -> list[FollowUp]:
-        shown = [seq for seq in self.followed_up(FOLLOW_UPS_SHOWN + len(listed)) if seq not in listed]
-        return [_follow_up(self.txn, item) for item in items.load_many(self.txn, shown[:FOLLOW_UPS_SHOWN])]
+        """The earliest date that is still to come."""
+        for seq in self._queued_for("early", 1):
+            return self.due_at(items.load(self.txn, seq))
+        return None
 
     def followed_up(self, limit: int) -> list[int]:
-        only = self.only.also("s.follow_up_skill = ?", self.skill) if self.skill else self.only
+        """The items with a current follow-up, the newest first."""
+        only = self._follow_up_filter()
         sql = f"""SELECT item FROM item_state s INDEXED BY state_follow_up WHERE follow_up_at >= ? AND {only.sql}
                   ORDER BY follow_up_at DESC, item DESC LIMIT ?"""
         return self.txn.column(sql, (self.as_of - FOLLOW_UP_SECONDS, *only.parameters, limit))
 
-    def _sections(self, early: bool) -> Iterator[_Section]:
-        score = f"s.{self.skill}_score" if self.skill else "s.last_score"
-        by_date = f"s.{self.due_column}, s.id"
-        best_known_first = f"{' + '.join(SKILLS)} DESC, s.status = 'mastered' DESC, " if self.skill else ""
-        yield _Section("relearn", f"{score} = 0 AND {self._due}", by_date)
-        yield _Section("due", f"{self._due} AND {score} > 0", by_date)
-        yield _Section("new", self._new, best_known_first + "s.created_at, s.id")
-        yield _Section("backlog", "", "")
-        if early:
-            yield self._early()
+    def _follow_up_filter(self) -> Filter:
+        return self.only
 
-    def _early(self) -> _Section:
-        due_at = f"s.{self.due_column}"
-        return _Section("early", f"{self._learning} AND {due_at} > {self.as_of:d}", f"{due_at}, s.id")
-
-    @cached_property
-    def _skill_counts(self) -> dict[str, int]:
-        """A skill has no index of its own, which every review would pay for, so one scan counts all its sections."""
-        sections = {section.reason: section.where for section in self._sections(early=False) if section.where}
-        totals = ", ".join(f"count(*) FILTER (WHERE {where})" for where in sections.values())
-        row = self.txn.rows(f"SELECT {totals} FROM item_state s WHERE {self.only.sql}", self.only.parameters)[0]
-        return dict(zip(sections, row, strict=True))
+    def _queued_for(self, reason: Reason, limit: int) -> list[int]:
+        if reason == "backlog":
+            return self._backlog[:limit]
+        return self._select(self._sections()[reason], limit)
 
     @cached_property
     def _backlog(self) -> list[int]:
+        """As many backlog items as may still be begun on the day, the easiest level first."""
         day = clock.study_day(self.as_of, self.txn.zone)
-        room = self.txn.profile["new_per_day"] - self.txn.value(
-            "SELECT count(*) FROM item_state WHERE begun_day = ?", (day,)
-        )
+        begun = self.txn.count("SELECT count(*) FROM item_state WHERE begun_day = ?", (day,))
+        room = self.txn.profile.new_per_day - begun
         found: list[int] = []
         for level in LEVELS:
             if len(found) < room:
-                where = f"s.status = 'backlog' AND s.jlpt_level = '{level}'"
-                found += self._select(_Section("backlog", where, "s.item"), room - len(found))
+                section = _Section(f"s.status = 'backlog' AND s.jlpt_level = '{level}'", "s.item", "state_by_level")
+                found += self._select(section, room - len(found))
         return found
 
-    def _source(self, reason: str) -> str:
-        """With no statistics SQLite would sort every learning item, so each section is told its index."""
-        index = {"early": "state_due", "backlog": "state_by_level"}.get(reason, f"state_{reason}")
-        return "item_state s" if self.skill and reason != "backlog" else f"item_state s INDEXED BY {index}"
-
     def _select(self, section: _Section, limit: int) -> list[int]:
-        sql = f"""SELECT s.item FROM {self._source(section.reason)}
+        sql = f"""SELECT s.item FROM {section.table}
                   WHERE {section.where} AND {self.only.sql} ORDER BY {section.order} LIMIT ?"""
         return self.txn.column(sql, (*self.only.parameters, limit))
 
-    def _count(self, where: str, reason: str) -> int:
-        sql = f"SELECT count(*) FROM {self._source(reason)} WHERE {where} AND {self.only.sql}"
-        return int(self.txn.value(sql, self.only.parameters))
+
+class _ItemQueue(Queue):
+    """By each item's own date. It counts along the partial indexes."""
+
+    def due_count(self) -> int:
+        return self._count("state_due", self._is_due())
+
+    def due_at(self, item: Item) -> int | None:
+        return item.state.due_at
+
+    def _unreviewed_count(self) -> int:
+        return self._count("state_new", self._sections()["new"].where)
+
+    def _sections(self) -> dict[Reason, _Section]:
+        by_date = "s.due_at, s.id"
+        return {
+            "relearn": _Section(f"s.last_score = 0 AND {self._is_due()}", by_date, "state_relearn"),
+            "due": _Section(f"{self._is_due()} AND s.last_score > 0", by_date, "state_due"),
+            "new": _Section(f"{_LEARNING} AND s.due_at IS NULL", "s.created_at, s.id", "state_new"),
+            "early": _Section(f"{_LEARNING} AND s.due_at > {self.as_of:d}", by_date, "state_due"),
+        }
+
+    def _is_due(self) -> str:
+        return f"s.due_at <= {self.as_of:d} AND {_LEARNING}"
+
+    def _count(self, index: str, where: str) -> int:
+        sql = f"SELECT count(*) FROM item_state s INDEXED BY {index} WHERE {where} AND {self.only.sql}"
+        return self.txn.count(sql, self.only.parameters)
 
 
-def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
-    as_of = clock.parse_bound("as_of", sent.as_of, txn.zone) if sent.as_of else txn.now
-    queue = Queue(txn, as_of, filter_for(txn, sent), None if sent.review_type == "mixed" else sent.review_type)
-    found = queue.rows(sent.limit + 1, early=bool(sent.include_not_due))
-    reasons = {seq: reason for reason, seq in found[: sent.limit]}
-    return {
-        "items": [_row(queue, item, reasons[item["seq"]], sent.review_type) for item in items.load_many(txn, reasons)],
-        "follow_ups": queue.follow_ups(list(reasons)),
-        "due_count": queue.due_count(),
-        "new_count": queue.new_count(),
-        "has_more": len(found) > sent.limit,
-        "next_due_at": None if found else iso(queue.next_due_at()),
-        "warning": None if found else unknown_name_warning(txn, sent),
-    }
+class _WholeQueue(_ItemQueue):
+    """With no filter, the counts come from `due_tally`, and take the same time at any size."""
+
+    def due_count(self) -> int:
+        today = self.as_of // DAY
+        earlier = self.txn.count("SELECT sum(items) FROM due_tally WHERE day >= 0 AND day < ?", (today,))
+        return earlier + self._count("state_due", f"{self._is_due()} AND s.due_at >= {today * DAY}")
+
+    def _unreviewed_count(self) -> int:
+        return self.txn.count("SELECT items FROM due_tally WHERE day = -1")
 
 
-def _row(queue: Queue, item: Item, reason: str, review_type: str | None) -> QueueRow:
-    mistake = _mistake_behind(queue, item)
-    return {
-        **views.brief(queue.txn, item),
-        "item_type": item["item_type"],
-        "review_type": review_type or item["next_skill"],
-        "reason": reason,
-        "due_at": iso(item[queue.due_column]),
-        "last_mistake": _slip(queue.txn, mistake) if mistake else None,
-    }
+class _SkillQueue(Queue):
+    """By one skill's dates. A skill has no index, which every review would pay for, so one scan counts it all."""
+
+    def __init__(self, txn: Txn, as_of: int, only: Filter, skill: Skill) -> None:
+        super().__init__(txn, as_of, only)
+        self.skill = skill
+
+    def due_count(self) -> int:
+        return self._counts["relearn"] + self._counts["due"]
+
+    def due_at(self, item: Item) -> int | None:
+        return item.state.skills[self.skill].due_at
+
+    def _unreviewed_count(self) -> int:
+        return self._counts["new"]
+
+    def _sections(self) -> dict[Reason, _Section]:
+        due_at = f"s.{self.skill}_due_at"
+        score = f"s.{self.skill}_score"
+        # The unary plus keeps SQLite off the status index, which is slower here than a scan.
+        is_due = f"{due_at} <= {self.as_of:d} AND +{_LEARNING}"
+        by_date = f"{due_at}, s.id"
+        best_known_first = f"{' + '.join(SKILLS)} DESC, s.status = 'mastered' DESC, s.created_at, s.id"
+        return {
+            "relearn": _Section(f"{score} = 0 AND {is_due}", by_date),
+            "due": _Section(f"{is_due} AND {score} > 0", by_date),
+            "new": _Section(f"{due_at} IS NULL AND +s.status IN ('learning', 'mastered')", best_known_first),
+            "early": _Section(f"+{_LEARNING} AND {due_at} > {self.as_of:d}", by_date),
+        }
+
+    def _follow_up_filter(self) -> Filter:
+        return self.only.also("s.follow_up_skill = ?", self.skill)
+
+    def _queued_for(self, reason: Reason, limit: int) -> list[int]:
+        # An empty section would cost a whole scan.
+        if self._counts.get(reason) == 0:
+            return []
+        return super()._queued_for(reason, limit)
+
+    @cached_property
+    def _counts(self) -> dict[Reason, int]:
+        sections = self._sections()
+        del sections["early"]
+        totals = ", ".join(f"count(*) FILTER (WHERE {section.where})" for section in sections.values())
+        [counts] = self.txn.rows(f"SELECT {totals} FROM item_state s WHERE {self.only.sql}", self.only.parameters)
+        return dict(zip(sections, counts, strict=True))
 
 
-def _mistake_behind(queue: Queue, item: Item) -> int | None:
-    """A listed item is left out of the follow-ups, so its row carries that slip, or else the last failure's."""
-    if item["follow_up_mistake"] and item["follow_up_at"] >= queue.as_of - FOLLOW_UP_SECONDS:
-        return int(item["follow_up_mistake"])
-    if item["last_score"] is None or item["last_score"] >= PASS_SCORE:
-        return None
-    [review] = items.newest_rows(queue.txn, "reviews", item["seq"], 1)
-    sql = "SELECT seq FROM mistakes WHERE item = ? AND review = ? AND withdrawn_by IS NULL"
-    mistake: int | None = queue.txn.value(sql, (review["item"], review["seq"]))
-    return mistake
-
-
-def _follow_up(txn: Txn, item: Item) -> FollowUp:
-    return {
-        **views.brief(txn, item),
-        "review_type": item["follow_up_skill"],
-        "reason": item["follow_up_reason"],
-        **_slip(txn, item["follow_up_mistake"]),
-    }
-
-
-def _slip(txn: Txn, mistake: int | None) -> Slip:
-    row = txn.row("mistakes", mistake) if mistake else None
-    return {
-        "user_answer": row["user_answer"] if row else None,
-        "expected_answer": row["expected_answer"] if row else None,
-    }
+def queue_at(txn: Txn, as_of: int, only: Filter = EVERYTHING, skill: Skill | None = None) -> Queue:
+    """The queue as it stands at `as_of`. With a skill, it follows that skill's own schedule."""
+    if skill:
+        return _SkillQueue(txn, as_of, only, skill)
+    if only == EVERYTHING:
+        return _WholeQueue(txn, as_of, only)
+    return _ItemQueue(txn, as_of, only)

@@ -8,8 +8,9 @@ from japanese_learning_mcp.models.arguments import AddRelation, RecordMistake, R
 from japanese_learning_mcp.models.results import Receipt
 from japanese_learning_mcp.models.terms import SESSION_ROW_LIMIT
 from japanese_learning_mcp.models.tutor_results import SavedRow, SessionResult
-from japanese_learning_mcp.services import item_service, mistake_service, relation_service
-from japanese_learning_mcp.store.txn import Txn, joined
+from japanese_learning_mcp.services import item_service, mistake_service, relation_service, views
+from japanese_learning_mcp.store.tables import SESSIONS
+from japanese_learning_mcp.store.txn import Txn
 
 from . import grading
 
@@ -18,11 +19,13 @@ _ERROR_CHARACTERS = 9_000
 
 
 def record_session(txn: Txn, sent: RecordSession) -> SessionResult:
+    """Save every row as its own tool would, or none of them. The error names each bad row."""
     rows: dict[str, list[Any]] = {name: getattr(sent, name) or [] for name in _SAVERS}
     _check_size(sum(map(len, rows.values())), sent)
     at = txn.event_time("occurred_at", sent.occurred_at)
     saved: dict[str, list[SavedRow]] = {name: [] for name in _SAVERS}
-    problems, warnings = [], []
+    problems = []
+    warnings = []
     for name, save in _SAVERS.items():
         for index, row in enumerate(rows[name]):
             try:
@@ -38,7 +41,7 @@ def record_session(txn: Txn, sent: RecordSession) -> SessionResult:
     session_id = None
     if sent.summary or sent.next_steps:
         seq = txn.append("sessions", {"summary": sent.summary, "next_steps": sent.next_steps}, at=at)
-        session_id = txn.row("sessions", seq)["id"]
+        session_id = txn.get(SESSIONS, seq).id
     return {
         "action": "recorded",
         "session_id": session_id,
@@ -46,7 +49,7 @@ def record_session(txn: Txn, sent: RecordSession) -> SessionResult:
         "relations": saved["relations"],
         "mistakes": saved["mistakes"],
         "reviews": saved["reviews"],
-        "warning": joined(warnings),
+        "warning": views.joined(warnings),
     }
 
 

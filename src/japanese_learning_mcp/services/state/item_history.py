@@ -1,0 +1,16 @@
+"""All that replay knows about one item."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from japanese_learning_mcp.store.rows import ItemRow, MasterySetting, Mistake, Review
+
+
+class History(NamedTuple):
+    """The live events of an item and of those merged into it, each list in order of time and then of entry."""
+
+    item: ItemRow
+    reviews: Sequence[Review]
+    settings: Sequence[MasterySetting]
+    mistakes: Sequence[Mistake]
+    family: Sequence[int]

@@ -1,0 +1,63 @@
+"""What a history says about the five skills: their mastery, and which to test next."""
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+
+from japanese_learning_mcp.models.terms import PRODUCTIVE_SKILLS, SKILLS, Skill
+from japanese_learning_mcp.services.review_service import moved_mastery, skills_of
+from japanese_learning_mcp.store.rows import MasterySetting, Review
+
+from .item_history import History
+
+_QUEUE_SKILLS: tuple[Skill, ...] = ("recognition", "recall", "usage")
+# Two good recognitions reach this, and a single good production lifts an item out again.
+_WELL_RECOGNISED = 0.34
+_WEAK_PRODUCTION_SHARE = 0.5
+
+
+def mastery_of(history: History) -> dict[Skill, float]:
+    mastery = dict.fromkeys(SKILLS, 0.0)
+    events: list[MasterySetting | Review] = [*history.settings, *history.reviews]
+    if history.settings:
+        # The sort is stable, so within one call a set value comes before the reviews.
+        events.sort(key=attrgetter("at", "change"))
+    for event in events:
+        if isinstance(event, MasterySetting):
+            mastery[event.skill] = event.value
+        else:
+            for skill in skills_of(event.review_type):
+                mastery[skill] = moved_mastery(mastery[skill], event.score)
+    return mastery
+
+
+def next_skill(reviews: Sequence[Review], mastery: Mapping[Skill, float]) -> Skill:
+    """The latest skill that failed and has not passed since, else one never passed, else the weakest."""
+    passed: set[Skill] = set()
+    for review in reversed(reviews):
+        if review.passed:
+            passed.update(skills_of(review.review_type))
+            continue
+        for skill in failed_skills(review):
+            if skill not in passed:
+                return skill
+    for skill in _QUEUE_SKILLS:
+        if skill not in passed:
+            return skill
+    return min(_QUEUE_SKILLS, key=mastery.__getitem__)
+
+
+def failed_skills(failure: Review) -> Sequence[Skill]:
+    """The skills to test again after a failure."""
+    # A mixed failure does not insist on listening or speaking, which a text chat may be unable to test.
+    if failure.review_type == "mixed":
+        return _QUEUE_SKILLS
+    return (failure.review_type,)
+
+
+def passive_gap(mastery: Mapping[Skill, float]) -> float | None:
+    """By how much recognition leads production, if the item is well recognised and hardly produced."""
+    recognition = mastery["recognition"]
+    production = max(mastery[skill] for skill in PRODUCTIVE_SKILLS)
+    if recognition >= _WELL_RECOGNISED and production < recognition * _WEAK_PRODUCTION_SHARE:
+        return recognition - production
+    return None

@@ -1,0 +1,86 @@
+"""The queue and its follow-ups as the tutor sees them: `get_due_reviews`."""
+
+from collections.abc import Collection
+
+from japanese_learning_mcp import clock
+from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.models.arguments import GetDueReviews
+from japanese_learning_mcp.models.results import FollowUp, QueueResult, QueueRow, Slip
+from japanese_learning_mcp.models.terms import PASS_SCORE
+from japanese_learning_mcp.services import views
+from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store.filters import filter_for, unknown_name_warning
+from japanese_learning_mcp.store.rows import Item, Mistake
+from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS
+from japanese_learning_mcp.store.txn import Txn
+
+from .queue import Queue, queue_at
+
+FOLLOW_UPS_SHOWN = 5
+
+
+def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
+    """One page of the queue. An empty one says when the next review is due."""
+    as_of = clock.parse_bound("as_of", sent.as_of, txn.zone) if sent.as_of else txn.now
+    skill = None if sent.review_type == "mixed" else sent.review_type
+    queue = queue_at(txn, as_of, filter_for(txn, sent), skill)
+    reasons = queue.first(sent.limit + 1, early=bool(sent.include_not_due))
+    listed = list(reasons)[: sent.limit]
+    result: QueueResult = {
+        "items": [_row(queue, item, reasons[item.seq], sent.review_type) for item in items.load_many(txn, listed)],
+        "follow_ups": follow_ups(queue, listed),
+        "due_count": queue.due_count(),
+        "new_count": queue.new_count(),
+        "has_more": len(reasons) > sent.limit,
+        "next_due_at": None,
+        "warning": None,
+    }
+    if not listed:
+        result["next_due_at"] = iso(queue.next_due_at())
+        result["warning"] = unknown_name_warning(txn, sent)
+    return result
+
+
+def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUp]:
+    """The newest few, without the items that are listed already."""
+    txn = queue.txn
+    shown = [seq for seq in queue.followed_up(FOLLOW_UPS_SHOWN + len(listed)) if seq not in listed]
+    rows: list[FollowUp] = []
+    for item in items.load_many(txn, shown[:FOLLOW_UPS_SHOWN]):
+        cause = item.state.follow_up
+        assert cause, "followed_up lists only items that have one"
+        slip: Slip = {"user_answer": None, "expected_answer": None}
+        if cause.mistake:
+            slip = _slip(txn.get(MISTAKES, cause.mistake))
+        rows.append({**views.brief(txn, item), "review_type": cause.skill, "reason": cause.reason, **slip})
+    return rows
+
+
+def _row(queue: Queue, item: Item, reason: str, review_type: str | None) -> QueueRow:
+    mistake = _mistake_behind(queue, item)
+    return {
+        **views.brief(queue.txn, item),
+        "item_type": item.item_type,
+        "review_type": review_type or item.state.next_skill,
+        "reason": reason,
+        "due_at": iso(queue.due_at(item)),
+        "last_mistake": _slip(mistake) if mistake else None,
+    }
+
+
+def _mistake_behind(queue: Queue, item: Item) -> Mistake | None:
+    """A listed item is left out of the follow-ups, so its row carries that slip, or else the last failure's."""
+    txn = queue.txn
+    cause = item.state.follow_up
+    if cause and cause.mistake and cause.is_current(queue.as_of):
+        return txn.get(MISTAKES, cause.mistake)
+    if item.state.last_score is None or item.state.last_score >= PASS_SCORE:
+        return None
+    [review] = items.newest_rows(txn, REVIEWS, item.seq, 1)
+    return txn.select_first(
+        MISTAKES, "WHERE item = ? AND review = ? AND withdrawn_by IS NULL", (review.item, review.seq)
+    )
+
+
+def _slip(mistake: Mistake) -> Slip:
+    return {"user_answer": mistake.user_answer, "expected_answer": mistake.expected_answer}

@@ -1,0 +1,49 @@
+"""Which table holds which type of row."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any, Generic, TypeVar
+
+from . import rows
+
+R = TypeVar("R")
+
+PROFILE_DEFAULTS: Mapping[str, object] = {"scheduler": "fixed", "desired_retention": 0.9, "new_per_day": 10}
+
+
+class Table(Generic[R]):
+    """How to read one type of row. `computed` gives the SQL for each field that is not simply its column."""
+
+    def __init__(self, name: str, row_type: type[R], computed: Mapping[str, str] | None = None) -> None:
+        self.name = name
+        self.row_type = row_type
+        self.columns = _columns(name, row_type, computed or {})
+        self.select = f"SELECT {', '.join(self.columns)} FROM {name}"
+
+
+def _columns(table: str, row_type: Any, computed: Mapping[str, str]) -> list[str]:
+    columns = []
+    for field in fields(row_type):
+        column = field.name.removesuffix("_json")
+        columns.append(computed.get(column, f"{table}.{column}"))
+    return columns
+
+
+CHANGES = Table("changes", rows.Change)
+EXAMPLES = Table("examples", rows.Example)
+HEADWORDS = Table("items", rows.Headword)
+ITEMS = Table("items", rows.ItemRow)
+MASTERY_SETTINGS = Table("mastery_settings", rows.MasterySetting)
+MISTAKES = Table("mistakes", rows.Mistake)
+# To be joined with `item_state s`.
+OUTLINES = Table(
+    "items", rows.Outline, {name: f"s.{name}" for name in ("status", "due_at", "last_score", "confused_at")}
+)
+PROFILE = Table(
+    "profile", rows.Profile, {name: f"coalesce({name}, {value!r})" for name, value in PROFILE_DEFAULTS.items()}
+)
+RELATIONS = Table("relations", rows.Relation)
+REVIEWS = Table(
+    "reviews", rows.Review, {"timezone": "(SELECT timezone FROM changes WHERE changes.seq = reviews.change)"}
+)
+SESSIONS = Table("sessions", rows.Session)
