@@ -19,6 +19,8 @@ DAMAGED_TEXT = re.compile("[\x00\ud800-\udfff\ufffd]")
 
 
 class Arguments(BaseModel):
+    """The base of every tool's arguments."""
+
     model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False, frozen=True)
 
     @classmethod
@@ -29,13 +31,16 @@ class Arguments(BaseModel):
         problems: dict[str, str] = {}
         for name, value in sent.items():
             if name not in readers:
-                problems[name] = cls._unknown_argument(name) if len(problems) < _PROBLEMS_SHOWN else ""
+                # Finding the nearest name is slow, and a call can hold any number of them.
+                if len(problems) < _PROBLEMS_SHOWN:
+                    problems[name] = cls._unknown_argument(name)
                 continue
             try:
                 value = readers[name](value)
             except ValueError as error:
                 problems[name] = f"{name} {error}."
                 continue
+            # A model sends an empty value for what it means to leave out.
             if value not in (None, "", []) or (value == "" and cls.model_fields[name].is_required()):
                 values[name] = value
         try:
@@ -51,25 +56,26 @@ class Arguments(BaseModel):
     def _unknown_argument(cls, name: str) -> str:
         known = list(cls.model_fields)
         wanted = name[:60].lower()
-        nearest = [field for field in known if field.startswith(wanted + "_")] or difflib.get_close_matches(
-            wanted, {*known, "idempotency_key"} - {name}, n=1, cutoff=0.6
-        )
+        nearest = [field for field in known if field.startswith(wanted + "_")]
+        if not nearest:
+            nearest = difflib.get_close_matches(wanted, {*known, "idempotency_key"} - {name}, n=1, cutoff=0.6)
         if nearest:
             return f"Unknown argument {quote(name)}: did you mean {' or '.join(nearest)}?"
         return f"Unknown argument {quote(name)}. The arguments are: {', '.join(known) or 'none'}."
 
     @classmethod
     def _explain(cls, detail: ErrorDetails) -> str:
-        name, sent, limits = str(detail["loc"][0]), detail["input"], detail.get("ctx", {})
+        name = str(detail["loc"][0])
+        sent = detail["input"]
         match detail["type"]:
             case "missing" | "string_too_short":
                 field = cls.model_fields[name]
                 choices = choices_of(field.annotation)
-                return f"{name} is required" + (
-                    f": one of {', '.join(choices.values())}." if choices else f" ({field.description})."
-                )
+                if choices:
+                    return f"{name} is required: one of {', '.join(choices.values())}."
+                return f"{name} is required ({field.description})."
             case "string_too_long":
-                return f"{name} has {len(str(sent)):,} characters; send at most {limits['max_length']:,}."
+                return f"{name} has {len(str(sent)):,} characters; send at most {detail['ctx']['max_length']:,}."
             case _:
                 return f"{name} {detail['msg'].removeprefix('Input ')}, not {quote(sent)}."
 
@@ -80,16 +86,25 @@ def _readers(model: type[Arguments]) -> dict[str, Callable[[Any], Any]]:
 
 
 def _parts(annotation: Any) -> list[Any]:
-    return [annotation, *(part for inner in get_args(annotation) for part in _parts(inner))]
+    """A type, and all the types inside it."""
+    parts = [annotation]
+    for inner in get_args(annotation):
+        parts += _parts(inner)
+    return parts
 
 
 def choices_of(annotation: Any) -> dict[str, str]:
-    literals = [part for part in _parts(annotation) if get_origin(part) is Literal]
-    return {choice.lower(): choice for literal in literals for choice in get_args(literal)}
+    """The literal values that a type allows, each under its lower case."""
+    choices: dict[str, str] = {}
+    for part in _parts(annotation):
+        if get_origin(part) is Literal:
+            choices |= {choice.lower(): choice for choice in get_args(part)}
+    return choices
 
 
 def _reader(annotation: Any) -> Callable[[Any], Any]:
-    parts, choices = _parts(annotation), choices_of(annotation)
+    parts = _parts(annotation)
+    choices = choices_of(annotation)
 
     def read_one(value: Any) -> Any:
         if isinstance(value, bool) and bool not in parts:
