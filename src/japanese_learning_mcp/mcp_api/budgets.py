@@ -77,8 +77,8 @@ def _shape_of(annotation: Any) -> _Shape:
         return _Shape(None, {name: _shape_of(hint) for name, hint in hints.items()})
     arguments = get_args(annotation)
     if get_origin(annotation) is Annotated:
-        inner, mark = arguments
-        return _shape_of(inner)._replace(mark=mark)
+        # Of several marks, as in `Annotated[Id, Fit.SPARE]`, the outermost counts.
+        return _shape_of(arguments[0])._replace(mark=arguments[-1])
     # `list[X]`, `NotRequired[X]` and `X | None` all have the shape of X.
     return _shape_of(arguments[0]) if arguments else _PLAIN
 

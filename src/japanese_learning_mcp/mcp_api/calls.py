@@ -8,7 +8,8 @@ from mcp import types
 
 from japanese_learning_mcp.errors import UserError, clip
 from japanese_learning_mcp.models.arguments import IdempotencyKey
-from japanese_learning_mcp.services.memory import Memory, Retry
+from japanese_learning_mcp.services.memory import Memory
+from japanese_learning_mcp.services.receipts import Retry
 
 from .budgets import ANSWER, fit
 from .resources import Resource

@@ -2,7 +2,7 @@
 
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints, is_typeddict
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from mcp import types
 
@@ -67,7 +67,10 @@ def _output_schema(annotation: Any) -> Schema:
         return _object_schema(annotation)
     origin = get_origin(annotation)
     arguments = get_args(annotation)
-    if origin in (Union, UnionType):
+    if origin is Literal:
+        # No enum, so that a later release can add a value.
+        return {"type": _JSON_TYPES[type(arguments[0])]}
+    if origin in (Union, UnionType) and len(arguments) == 2 and NoneType in arguments:
         [present] = set(arguments) - {NoneType}
         return _output_schema(present)
     if origin is list:
@@ -77,6 +80,8 @@ def _output_schema(annotation: Any) -> Schema:
         if values is object:
             return {"type": "object"}
         return {"type": "object", "additionalProperties": _output_schema(values)}
+    if annotation not in _JSON_TYPES:
+        raise TypeError(f"A result cannot hold {annotation}. Use a TypedDict, list, dict, Literal, scalar or X | None.")
     return {"type": _JSON_TYPES[annotation]}
 
 

@@ -230,5 +230,5 @@ TUTOR_TOOLS = (
 
 
 def on_offer(all_tools: bool) -> tuple[Tool, ...]:
-    """The owner's six, or all of them."""
+    """The core tools, or all of them."""
     return CORE_TOOLS + TUTOR_TOOLS if all_tools else CORE_TOOLS

@@ -143,7 +143,7 @@ class Slip(TypedDict):
     expected_answer: str | None
 
 
-class FollowUp(ItemBrief, Slip):
+class FollowUpView(ItemBrief, Slip):
     review_type: str
     reason: str
 
@@ -201,7 +201,7 @@ class QueueRow(ItemBrief):
 
 class QueueResult(TypedDict):
     items: list[QueueRow]
-    follow_ups: list[FollowUp]
+    follow_ups: list[FollowUpView]
     due_count: int
     new_count: int
     has_more: bool

@@ -42,9 +42,11 @@ SYMMETRIC_RELATIONS: tuple[str, ...] = get_args(SymmetricRelation)
 EXAMPLE_SOURCES: tuple[str, ...] = get_args(ExampleSource)
 PROBLEMS_OF_USE = ("particle", "conjugation", "grammar", "collocation", "register")
 PRODUCTIVE_SKILLS: tuple[Skill, ...] = ("recall", "speaking", "usage")
+IDENTITY_FIELDS = ("item_type", "expression", "reading")
 MEANING_FIELDS = ("meaning_zh", "meaning_en", "meaning_ja")
 
 PASS_SCORE = 3
+# The partial index `state_leech` has this number too, so changing it needs a migration.
 LEECH_LAPSES = 8
 FOLLOW_UP_SECONDS = 30 * DAY
 

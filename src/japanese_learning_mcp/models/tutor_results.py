@@ -8,7 +8,7 @@ from .results import (
     Confusion,
     ExampleView,
     Fit,
-    FollowUp,
+    FollowUpView,
     FullItem,
     Id,
     ItemBrief,
@@ -77,12 +77,12 @@ class Briefing(WeakPoints):
     next_steps: str | None
     next_steps_from: str | None
     recent_sources: list[str] | None
-    follow_ups: list[FollowUp]
+    follow_ups: list[FollowUpView]
     advice: Advice | None
     has_more: bool | None
 
 
-class SkillState(TypedDict):
+class SkillView(TypedDict):
     mastery: float
     reviews: int
     last_score: int | None
@@ -91,7 +91,7 @@ class SkillState(TypedDict):
 
 class ItemDetail(TypedDict):
     item: Annotated[FullItem, Fit.UNCOUNTED]
-    skills: dict[str, SkillState]
+    skills: dict[str, SkillView]
     lapses: int
     examples: list[ExampleView]
     relations: list[RelationView]
@@ -101,7 +101,7 @@ class ItemDetail(TypedDict):
     has_more: bool
 
 
-class History(TypedDict):
+class HistoryPage(TypedDict):
     mistakes: list[MistakeView]
     sessions: list[SessionView]
     has_more: bool

@@ -9,6 +9,7 @@ from japanese_learning_mcp.models.tutor_results import BulkResult, MergeResult
 from japanese_learning_mcp.store import edits, items
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.filters import filter_for, unknown_name_warning
+from japanese_learning_mcp.store.focus import has_focus
 from japanese_learning_mcp.store.item_edits import edit_item, restated, status_patch, tags_patch
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
@@ -116,7 +117,7 @@ def _carried_over(txn: Txn, kept: Item, merged: Item) -> Patch:
     patch = tags_patch(kept.tags, merged.tags)
     if merged.notes and merged.notes not in (kept.notes or ""):
         patch["notes"] = "\n".join(filter(None, [kept.notes, merged.notes]))
-    if views.has_focus(txn, merged) and not views.has_focus(txn, kept):
+    if has_focus(txn, merged) and not has_focus(txn, kept):
         patch |= {"focus_at": merged.focus_at, "focus_change": merged.focus_change}
     # An imported twin still in the backlog must not take a word that is being studied out of the queue.
     if kept.state.status == "backlog" and merged.state.status in ("learning", "mastered"):

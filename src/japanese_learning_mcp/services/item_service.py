@@ -12,10 +12,11 @@ from japanese_learning_mcp.japanese.normalize import (
 )
 from japanese_learning_mcp.models.arguments import UpsertItem
 from japanese_learning_mcp.models.results import UpsertResult
-from japanese_learning_mcp.models.terms import MEANING_FIELDS, SKILLS, Skill
+from japanese_learning_mcp.models.terms import IDENTITY_FIELDS, MEANING_FIELDS, SKILLS, Skill
 from japanese_learning_mcp.store import edits, items, keys
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.examples import add_example
+from japanese_learning_mcp.store.focus import focus_patch, has_focus
 from japanese_learning_mcp.store.item_edits import create_item, edit_item, restated, status_patch, tags_patch
 from japanese_learning_mcp.store.rows import Example, Item
 from japanese_learning_mcp.store.txn import Txn
@@ -24,7 +25,6 @@ from . import views
 from .lookup import identity, matching
 from .state import derived
 
-_IDENTITY_FIELDS = ("item_type", "expression", "reading")
 _PLAIN_FIELDS = (*MEANING_FIELDS, "notes", "source")
 _SIMILAR_SHOWN = 5
 
@@ -40,10 +40,10 @@ def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResu
 
 
 def _create(txn: Txn, sent: UpsertItem, at: int | None) -> UpsertResult:
-    patch = {field: getattr(sent, field) for field in (*_IDENTITY_FIELDS, "jlpt_level", *_PLAIN_FIELDS)}
+    patch = {field: getattr(sent, field) for field in (*IDENTITY_FIELDS, "jlpt_level", *_PLAIN_FIELDS)}
     patch |= tags_patch([], sent.tags or ())
     if sent.focus:
-        patch |= _focus_patch(txn, is_on=True)
+        patch |= focus_patch(txn, is_on=True)
     seq = create_item(txn, patch, sent.status or "learning")
     _set_mastery(txn, seq, {skill: value for skill, value in _mastery_sent(sent).items() if value}, at)
     example = _add_example(txn, seq, sent)
@@ -62,7 +62,7 @@ def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertR
     if patch or mastery:
         derived.refresh(txn, stored.seq)
     item = items.load(txn, stored.seq)
-    if patch.keys() & _IDENTITY_FIELDS and (twin := identity.twin_of(txn, item)):
+    if patch.keys() & IDENTITY_FIELDS and (twin := identity.twin_of(txn, item)):
         raise UserError(f"That would duplicate {identity.describe(txn, [twin])}. Update that item instead.")
     result = _result(txn, "updated" if patch or mastery or example else "unchanged", item, example)
     result["previous"] = _previous(stored, item, patch, mastery) or None
@@ -132,8 +132,8 @@ def _patch(txn: Txn, sent: UpsertItem, stored: Item) -> Patch:
     patch |= tags_patch(stored.tags, sent.tags or (), removed_tags)
     if "source" in cleared and stored.sources not in ([], [sent.source]):
         patch |= {"sources": None, "source": sent.source}
-    if sent.focus is not None and sent.focus != views.has_focus(txn, stored):
-        patch |= _focus_patch(txn, is_on=sent.focus)
+    if sent.focus is not None and sent.focus != has_focus(txn, stored):
+        patch |= focus_patch(txn, is_on=sent.focus)
     status = sent.status or stored.state.status
     # A word that the tutor saves has come up, so it stops waiting.
     if not sent.status and status == "backlog":
@@ -185,12 +185,6 @@ def _corrects(txn: Txn, sent: UpsertItem, stored: Item) -> bool:
     return keys.name_key(sent.item_type, sent.expression) not in aliases
 
 
-def _focus_patch(txn: Txn, *, is_on: bool) -> Patch:
-    if is_on:
-        return {"focus_at": txn.now, "focus_change": txn.change()}
-    return {"focus_at": None, "focus_change": None}
-
-
 def _add_example(txn: Txn, seq: int, sent: UpsertItem) -> Example | None:
     if not sent.example:
         return None
@@ -229,7 +223,7 @@ def _set_mastery(txn: Txn, seq: int, mastery: Mapping[Skill, float], at: int | N
 
 def _previous(before: Item, after: Item, patch: Patch, mastery: Mapping[Skill, float]) -> dict[str, object]:
     """The values that the call overwrote. Filling a gap overwrites nothing."""
-    previous = _overwritten(before, after, (*_IDENTITY_FIELDS, "jlpt_level"))
+    previous = _overwritten(before, after, (*IDENTITY_FIELDS, "jlpt_level"))
     if before.state.status != after.state.status:
         previous["status"] = before.state.status
     previous |= _overwritten(before, after, _PLAIN_FIELDS)

@@ -1,42 +1,33 @@
 """The one place where transactions begin and end."""
 
-import hashlib
-import json
 import logging
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar, cast
+from typing import NamedTuple, Self, TypeVar, cast
 
-from japanese_learning_mcp.clock import HOUR, MINUTE, Clock, day_end, system_clock
+from japanese_learning_mcp.clock import MINUTE, Clock, day_end, system_clock
 from japanese_learning_mcp.db import backups, migrate
 from japanese_learning_mcp.db.connection import explaining_faults, transaction
-from japanese_learning_mcp.errors import StorageError, UserError
+from japanese_learning_mcp.errors import StorageError
 from japanese_learning_mcp.models.results import Receipt
 from japanese_learning_mcp.store import text_index
-from japanese_learning_mcp.store.txn import Txn, as_json
+from japanese_learning_mcp.store.txn import Txn
 
-from . import views
+from . import receipts, views
+from .receipts import Retry
 from .state import derived
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Receipt)
 
 _BACKUP_CHECK_SECONDS = 10 * MINUTE
-_RECEIPT_SECONDS = HOUR
-
-
-class Retry(NamedTuple):
-    """An idempotency key, and the arguments that it stands for."""
-
-    key: str
-    arguments: Mapping[str, Any]
 
 
 class _Held(NamedTuple):
     conn: sqlite3.Connection
-    file: int | None
+    inode: int | None
 
 
 class Memory:
@@ -46,6 +37,7 @@ class Memory:
         self.path = path
         self.clock = clock
         self._idle: list[_Held] = []
+        # The times during which the daily backup need not be looked for again.
         self._backed_up = range(0)
 
     def __enter__(self) -> Self:
@@ -86,7 +78,7 @@ class Memory:
             while True:
                 held = self._idle.pop()
                 # A connection goes on reading a file that was moved away, so it is checked against the path.
-                if held.file == self._file():
+                if held.inode == self._inode():
                     return held
                 held.conn.close()
         conn = migrate.open_database(self.path, self.clock())
@@ -95,9 +87,9 @@ class Memory:
         except BaseException:
             conn.close()
             raise
-        return _Held(conn, self._file())
+        return _Held(conn, self._inode())
 
-    def _file(self) -> int | None:
+    def _inode(self) -> int | None:
         try:
             return self.path.stat().st_ino
         except FileNotFoundError:
@@ -141,7 +133,7 @@ class Memory:
         """Run `work` as one change, and answer once it is on disk."""
         backup_warning = self._daily_backup()
         with self.transaction(operation, write=True) as txn:
-            earlier = _earlier_result(txn, retry) if retry else None
+            earlier = receipts.earlier_result(txn, retry) if retry else None
             if earlier:
                 return cast(R, earlier)
             result = work(txn)
@@ -150,7 +142,7 @@ class Memory:
             if backup_warning:
                 result["warning"] = views.joined([result["warning"], backup_warning])
             if retry:
-                _keep_result(txn, retry, result)
+                receipts.keep_result(txn, retry, result)
             return result
 
     def back_up_before(self, reason: str) -> Path:
@@ -172,26 +164,3 @@ class Memory:
             return f"Saved, but today's automatic backup failed: check free space and {backups.folder_of(self.path)}."
         self._backed_up = range(now, min(day_end(today, zone), now + _BACKUP_CHECK_SECONDS))
         return None
-
-
-def _hashes(txn: Txn, retry: Retry) -> tuple[str, str]:
-    request = json.dumps([txn.operation, retry.arguments], sort_keys=True)
-    return hashlib.sha256(retry.key.encode()).hexdigest(), hashlib.sha256(request.encode()).hexdigest()
-
-
-def _earlier_result(txn: Txn, retry: Retry) -> dict[str, Any] | None:
-    key_hash, request_hash = _hashes(txn, retry)
-    sql = "SELECT request_hash, result FROM receipts WHERE key_hash = ? AND made_at >= ?"
-    receipt = txn.first(sql, (key_hash, txn.now - _RECEIPT_SECONDS))
-    if receipt is None:
-        return None
-    earlier_request_hash, result = receipt
-    if earlier_request_hash != request_hash:
-        raise UserError("This idempotency_key was used in the last hour with other arguments. Send a new key.")
-    return {**json.loads(result), "replayed": True}
-
-
-def _keep_result(txn: Txn, retry: Retry, result: Receipt) -> None:
-    txn.conn.execute("DELETE FROM receipts WHERE made_at < ?", (txn.now - _RECEIPT_SECONDS,))
-    values = (*_hashes(txn, retry), as_json(result), txn.now, txn.change_seq)
-    txn.conn.execute("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", values)

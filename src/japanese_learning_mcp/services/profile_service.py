@@ -14,11 +14,11 @@ from . import views
 from .state import derived
 
 MOST_NOTES = 50
-_SETTINGS = {"language", "target_level", "exam_date", "timezone", "scheduler", "desired_retention", "new_per_day"}
+_SETTINGS = set(edits.PATCHED_COLUMNS["profile"]) - {"notes"}
 
 
 def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
-    """Change settings and notes. A change of scheduler recomputes every due date."""
+    """Change settings and notes. Every due date is recomputed if a setting that it depends on has changed."""
     before = txn.profile
     wanted = _settings_wanted(sent)
     patch: Patch = {}

@@ -6,10 +6,10 @@ from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.japanese.normalize import has_japanese, normalize_expression
 from japanese_learning_mcp.models import results
-from japanese_learning_mcp.models.terms import FOLLOW_UP_SECONDS, MEANING_FIELDS, Skill
+from japanese_learning_mcp.models.terms import MEANING_FIELDS, Skill
 from japanese_learning_mcp.store import items, relations
+from japanese_learning_mcp.store.focus import has_focus
 from japanese_learning_mcp.store.rows import Example, Item, ItemRow, Mistake, Relation, Review, Session
-from japanese_learning_mcp.store.tables import REVIEWS
 from japanese_learning_mcp.store.txn import Txn
 
 _MASTERY_DIGITS = 6
@@ -69,14 +69,6 @@ def fields(item: Item) -> results.ItemFields:
         "jlpt_level": item.jlpt_level,
         "status": item.state.status,
     }
-
-
-def has_focus(txn: Txn, item: Item) -> bool:
-    """A focus mark lasts until the next pass, and for 30 days at most."""
-    if not item.focus_at or not item.focus_change or item.focus_at < txn.now - FOLLOW_UP_SECONDS:
-        return False
-    reviews = items.newest_rows(txn, REVIEWS, item.seq)
-    return not any(each.passed and each.comes_after(item.focus_at, item.focus_change) for each in reviews)
 
 
 def full(txn: Txn, item: Item) -> results.FullItem:

@@ -6,9 +6,11 @@ in order, so withdrawing one leaves whatever was set later.
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, get_args
 
 from japanese_learning_mcp.japanese.normalize import fold
+from japanese_learning_mcp.models.arguments import ProfileField
+from japanese_learning_mcp.models.terms import IDENTITY_FIELDS, MEANING_FIELDS
 
 from .rows import json_list
 from .txn import Txn, as_json
@@ -17,15 +19,25 @@ Patch = dict[str, Any]
 
 PATCHED_COLUMNS = {
     "items": (
-        *("item_type", "expression", "reading", "meaning_zh", "meaning_en", "meaning_ja", "jlpt_level", "notes"),
-        *("source", "sources", "tags", "spellings", "chosen_status", "status_at", "status_change"),
-        *("backlog_change", "focus_at", "focus_change", "merged_into", "updated_at"),
+        *IDENTITY_FIELDS,
+        *MEANING_FIELDS,
+        "jlpt_level",
+        "notes",
+        "source",
+        "sources",
+        "tags",
+        "spellings",
+        "chosen_status",
+        "status_at",
+        "status_change",
+        "backlog_change",
+        "focus_at",
+        "focus_change",
+        "merged_into",
+        "updated_at",
     ),
     "relations": ("explanation",),
-    "profile": (
-        *("language", "target_level", "exam_date", "timezone", "scheduler", "desired_retention", "new_per_day"),
-        "notes",
-    ),
+    "profile": get_args(ProfileField),
 }
 _ADD = "+"
 _REMOVE = "-"

@@ -52,6 +52,7 @@ def root_of(txn: Txn, seq: int) -> int:
 def family(txn: Txn, seq: int) -> list[int]:
     """An item followed by all that were merged into it. Events keep the item they were entered under."""
     found = [seq]
+    # The list grows as it is walked, which follows merges to any depth.
     for member in found:
         found += txn.column("SELECT seq FROM items WHERE merged_into = ? AND withdrawn_by IS NULL", (member,))
     return found

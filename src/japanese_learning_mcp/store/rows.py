@@ -34,6 +34,11 @@ def json_list(stored: str | None) -> list[str]:
     return list(json.loads(stored))
 
 
+def is_recent(at: int, as_of: int) -> bool:
+    """Whether a cause from that time is still worth a follow-up."""
+    return at >= as_of - FOLLOW_UP_SECONDS
+
+
 @dataclass(slots=True)
 class Headword:
     """How an item is written and read, which is all that matching needs."""
@@ -135,7 +140,7 @@ class FollowUp(NamedTuple):
     mistake: int | None
 
     def is_current(self, as_of: int) -> bool:
-        return self.at >= as_of - FOLLOW_UP_SECONDS
+        return is_recent(self.at, as_of)
 
 
 @dataclass(slots=True)

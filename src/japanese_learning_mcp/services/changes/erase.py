@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,31 +12,23 @@ from japanese_learning_mcp.db.connection import connect_read_only
 from japanese_learning_mcp.errors import StorageError
 from japanese_learning_mcp.models.arguments import UndoChange
 from japanese_learning_mcp.models.command_results import EraseReport, SharedText
-from japanese_learning_mcp.models.terms import MEANING_FIELDS
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.store import edits, text_index
+from japanese_learning_mcp.store.history_tables import HISTORY_TABLES
 from japanese_learning_mcp.store.tables import CHANGES, MISTAKES
 from japanese_learning_mcp.store.txn import Txn, as_json
 
 from . import undo
-from .targets import Target, find_target, undoable
+from .targets import Target, find_in, undoable
 
-# Each column that can hold a person's text.
-_TEXT_COLUMNS = {
-    "reviews": ("notes", "user_answer"),
-    "mistakes": ("prompt", "user_answer", "expected_answer", "explanation", "source", "confused_text"),
-    "examples": ("sentence", "translation"),
-    "sessions": ("summary", "next_steps"),
-    "relations": ("explanation",),
-    "edits": ("patch",),
-    "items": ("expression", "reading", *MEANING_FIELDS, "notes", "source", "tags", "spellings", "sources"),
-}
+_TEXT_COLUMNS = {table.name: table.text_columns for table in HISTORY_TABLES if table.text_columns}
 # What is left in the columns that cannot be NULL.
 _BLANKS = {"sentence": "", "patch": "{}", "expression": ""}
 _PATCH_TEXT = {*_TEXT_COLUMNS["items"], *_TEXT_COLUMNS["relations"]}
 _MOST_TEXTS_TRACED = 200
 _SHORTEST_TRACED = 4
-_OUR_OWN_VALUES = ("action", "status", "jlpt_level", "verification", "id", "_at", "_type")
+# In a receipt, the keys that end so hold our own words, which a person's text may happen to equal.
+_KEYS_NOT_REDACTED = ("action", "status", "jlpt_level", "verification", "id", "_at", "_type")
 
 
 class _Rows(NamedTuple):
@@ -63,7 +55,7 @@ def erase(memory: Memory, public_id: str) -> EraseReport:
             conn.execute("VACUUM")
     except StorageError:
         report["warning"] = "The file could not be rewritten, so traces may remain in it. Run this command again."
-    report["backups"] = [str(path) for path in backups.copies_of(memory.path) if _holds(path, public_id)]
+    report["backups"] = [str(path) for path in backups.copies_of(memory.path) if _holds(path, target)]
     return report
 
 
@@ -97,8 +89,9 @@ def _rows_of(target: Target) -> Iterator[_Rows]:
         for table in _TEXT_COLUMNS:
             yield _Rows(table, f"change = {seq}")
         gone = f"(SELECT seq FROM items WHERE change = {seq} AND withdrawn_by IS NOT NULL)"
-        for table in ("reviews", "mistakes", "examples"):
-            yield _Rows(table, f"item IN {gone}")
+        for history in HISTORY_TABLES:
+            if history.text_columns and "item" in history.item_columns:
+                yield _Rows(history.name, f"item IN {gone}")
         yield _Rows("edits", f"target = 'items' AND target_seq IN {gone}")
         return
     # Undoing one row withdraws the twins that were shown as it. Undoing a whole change withdraws unrelated rows too.
@@ -116,8 +109,10 @@ def _rows_of(target: Target) -> Iterator[_Rows]:
         yield _Rows("edits", f"target = 'relations' AND target_seq IN (SELECT seq FROM relations WHERE {with_twins})")
 
 
-def _texts(txn: Txn, rows: _Rows) -> Iterator[str]:
-    for values in txn.rows(f"SELECT {', '.join(_TEXT_COLUMNS[rows.table])} FROM {rows.table} WHERE {rows.where}"):
+def _texts(txn: Txn, rows: _Rows, columns: Sequence[str] = ()) -> Iterator[str]:
+    for values in txn.rows(
+        f"SELECT {', '.join(columns or _TEXT_COLUMNS[rows.table])} FROM {rows.table} WHERE {rows.where}"
+    ):
         if rows.table == "edits":
             yield from _texts_in_patch(*values)
         else:
@@ -175,13 +170,13 @@ def _redacted(value: Any, name: str, erased: set[str]) -> Any:
         return {key: _redacted(each, key, erased) for key, each in value.items()}
     if isinstance(value, list):
         return [_redacted(each, name, erased) for each in value]
-    if isinstance(value, str) and not name.endswith(_OUR_OWN_VALUES) and _erased_in(value, erased):
+    if isinstance(value, str) and not name.endswith(_KEYS_NOT_REDACTED) and _erased_in(value, erased):
         return "…"
     return value
 
 
 def _still_in_use(txn: Txn, erased: set[str]) -> list[SharedText]:
-    """Other changes that stored the same text, and so keep it in the file."""
+    """Other changes that stored the same text, and so keep it in the file. Each is shown with its longest."""
     found: dict[int, str] = {}
     for table, columns in _TEXT_COLUMNS.items():
         # Their text stands in `edits`, under the change that set it.
@@ -190,18 +185,30 @@ def _still_in_use(txn: Txn, erased: set[str]) -> list[SharedText]:
         written = " OR ".join(f"{column} IS NOT NULL" for column in columns)
         for change in txn.column(f"SELECT DISTINCT change FROM {table} WHERE {written}"):
             parts = [_erased_in(text, erased) for text in _texts(txn, _Rows(table, f"change = {change}"))]
-            longest = max(filter(None, parts), key=len, default=None)
-            if longest:
-                found.setdefault(change, longest)
+            for part in filter(None, parts):
+                found[change] = max(found.get(change, ""), part, key=len)
     return [{"change_id": txn.get(CHANGES, change).id, "text": text} for change, text in sorted(found.items())]
 
 
-def _holds(backup: Path, public_id: str) -> bool:
+def _holds(backup: Path, erased: Target) -> bool:
     try:
         with closing(connect_read_only(backup)) as conn:
             copy = Txn(conn, 0)
-            target = find_target(copy, public_id)
-            return target is not None and any(any(_texts(copy, rows)) for rows in _rows_of(target))
+            if not _columns_in(copy, erased.table):
+                return False
+            target = find_in(copy, erased.table, erased.id)
+            return target is not None and any(_has_text(copy, rows) for rows in _rows_of(target))
     except sqlite3.Error:
         # One that cannot be read cannot be cleared either.
         return True
+
+
+def _has_text(backup: Txn, rows: _Rows) -> bool:
+    present = _columns_in(backup, rows.table)
+    columns = [column for column in _TEXT_COLUMNS[rows.table] if column in present]
+    return bool(columns) and any(_texts(backup, rows, columns))
+
+
+def _columns_in(backup: Txn, table: str) -> list[str]:
+    """A backup in an earlier format lacks the newer tables and columns."""
+    return backup.column("SELECT name FROM pragma_table_info(?)", (table,))

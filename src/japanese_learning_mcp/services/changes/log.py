@@ -3,11 +3,12 @@
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.errors import clip
 from japanese_learning_mcp.models.command_results import LoggedChange
+from japanese_learning_mcp.store import history_tables
 from japanese_learning_mcp.store.rows import Change
 from japanese_learning_mcp.store.tables import CHANGES
 from japanese_learning_mcp.store.txn import Txn
 
-_COUNTED = ("items", "relations", "examples", "reviews", "mistakes", "sessions")
+_COUNTED = ("items", *history_tables.SHOWN)
 _NAMED = 3
 _NAME_WIDTH = 20
 _EXPRESSIONS_TOUCHED = """

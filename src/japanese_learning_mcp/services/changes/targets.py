@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from japanese_learning_mcp.errors import UserError, quote
 from japanese_learning_mcp.services.lookup import identity
+from japanese_learning_mcp.store import history_tables
 from japanese_learning_mcp.store.tables import CHANGES
 from japanese_learning_mcp.store.txn import Txn
 
-_TABLES = ("changes", "reviews", "mistakes", "examples", "relations", "sessions")
+_TABLES = ("changes", *history_tables.SHOWN)
 
 
 class Target(NamedTuple):
@@ -21,18 +22,22 @@ class Target(NamedTuple):
         return self.table == "changes"
 
 
-def find_target(txn: Txn, public_id: str) -> Target | None:
-    """It reads only columns that every format has, so it works on an old backup too."""
+def find_in(txn: Txn, table: str, public_id: str) -> Target | None:
+    found = txn.first(f"SELECT seq, id, withdrawn_by FROM {table} WHERE id = ?", (public_id.lower(),))
+    return Target(table, *found) if found else None
+
+
+def _find(txn: Txn, public_id: str) -> Target | None:
     for table in _TABLES:
-        found = txn.first(f"SELECT seq, id, withdrawn_by FROM {table} WHERE id = ?", (public_id.lower(),))
-        if found:
-            return Target(table, *found)
+        target = find_in(txn, table, public_id)
+        if target:
+            return target
     return None
 
 
 def undoable(txn: Txn, public_id: str) -> Target:
     """The target, or an error that says what can be undone instead."""
-    target = find_target(txn, public_id) if identity.is_id(public_id) else None
+    target = _find(txn, public_id) if identity.is_id(public_id) else None
     if target is None:
         raise UserError(
             f"{quote(public_id)} is not the id of a change, review, mistake, example, relation or session. "

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.models.arguments import UndoChange
-from japanese_learning_mcp.models.terms import PAGE_SIZE
+from japanese_learning_mcp.models.terms import IDENTITY_FIELDS, PAGE_SIZE
 from japanese_learning_mcp.models.tutor_results import KeptItem, RestoredItem, UndoResult
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import identity
@@ -14,6 +14,7 @@ from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.store import edits, items, relations
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.examples import rows_of_example
+from japanese_learning_mcp.store.history_tables import APPEND_ONLY, BY_NAME, HISTORY_TABLES
 from japanese_learning_mcp.store.item_edits import edit_item
 from japanese_learning_mcp.store.rows import Item, ItemRow
 from japanese_learning_mcp.store.tables import EXAMPLES, ITEMS, RELATIONS, REVIEWS
@@ -23,16 +24,7 @@ from .targets import Target, undoable
 
 IN_USE = "later changes use it"
 _WOULD_DUPLICATE = "its earlier spelling or reading now belongs to another item"
-# The tables of history, and their columns that refer to an item.
-_ITEM_COLUMNS = {
-    "reviews": ("item",),
-    "mistakes": ("item", "confused_item"),
-    "examples": ("item",),
-    "mastery_settings": ("item",),
-    "relations": ("from_item", "to_item"),
-    "sessions": (),
-}
-_IDENTITY = ("item_type", "expression", "reading", "merged_into")
+_IDENTITY = (*IDENTITY_FIELDS, "merged_into")
 
 
 def undo_change(txn: Txn, sent: UndoChange) -> UndoResult:
@@ -47,7 +39,7 @@ def undo_change(txn: Txn, sent: UndoChange) -> UndoResult:
             undo.whole_change(target.seq)
         else:
             undo.one_row(target)
-        restored = undo.refresh()
+        restored = undo.replay_touched_items()
     return {
         "action": "undone",
         "withdrawn": {table: count for table, count in undo.counts.items() if count},
@@ -73,9 +65,9 @@ def has_leftovers(txn: Txn, target: Target) -> bool:
 def items_still_used(txn: Txn, change: int) -> list[int]:
     """The items that a change created and a live row refers to."""
     uses = []
-    for table, columns in _ITEM_COLUMNS.items():
-        uses += [_referred_to_by(table, column) for column in columns]
-    used = " OR ".join([*uses, _referred_to_by("items", "merged_into"), _edited_by_others("items")])
+    for table in HISTORY_TABLES:
+        uses += [_referred_to_by(table.name, column) for column in table.item_columns]
+    used = " OR ".join([*uses, _edited_by_others("items")])
     return txn.column(f"SELECT seq FROM items WHERE change = ? AND withdrawn_by IS NULL AND ({used})", (change,))
 
 
@@ -109,15 +101,14 @@ class _Undo:
             review = self.txn.get(REVIEWS, target.seq)
             self._withdraw("mistakes", "change = ? AND review = ?", review.change, review.seq)
         if target.table == "relations":
-            self._mark("edits", f"target = 'relations' AND target_seq {IN_LIST}", seqs)
+            self._mark_withdrawn("edits", f"target = 'relations' AND target_seq {IN_LIST}", seqs)
 
     def whole_change(self, change: int) -> None:
         txn = self.txn
         # A relation whose explanation was set later stays, like any later value.
         self._withdraw("relations", f"change = ? AND NOT {_edited_by_others('relations')}", change)
-        for table in _ITEM_COLUMNS:
-            if table != "relations":
-                self._withdraw(table, "change = ?", change)
+        for table in APPEND_ONLY:
+            self._withdraw(table, "change = ?", change)
         self.kept = dict.fromkeys(items_still_used(txn, change), IN_USE)
         kept = as_json(list(self.kept))
         self._withdraw("items", f"change = ? AND seq NOT {IN_LIST}", change, kept)
@@ -125,18 +116,22 @@ class _Undo:
         txn.conn.execute("UPDATE changes SET withdrawn_by = ? WHERE seq = ?", (txn.change(), change))
         txn.conn.execute("DELETE FROM receipts WHERE change = ?", (change,))
 
-    def refresh(self) -> list[int]:
-        """Replay every item that was touched, and return those that are still there."""
-        txn = self.txn
+    def replay_touched_items(self) -> list[int]:
+        """Return those that are still there."""
         self._refresh(self._touched)
+        self._keep_apart()
+        roots = as_json(list(self._roots(self._touched)))
+        return self.txn.column(f"SELECT item FROM item_state WHERE item {IN_LIST} ORDER BY item", (roots,))
+
+    def _keep_apart(self) -> None:
+        """An item whose earlier identity has since gone to another is given back its later one."""
+        txn = self.txn
         for seq, before in self._renamed.items():
             after = txn.get(ITEMS, seq)
             if after.merged_into is None and identity.twin_of(txn, items.load(txn, seq)):
                 edit_item(txn, seq, _identity_lost(before, after))
                 self._refresh([seq])
                 self.kept[seq] = _WOULD_DUPLICATE
-        roots = as_json(list(self._roots(self._touched)))
-        return txn.column(f"SELECT item FROM item_state WHERE item {IN_LIST} ORDER BY item", (roots,))
 
     def _refresh(self, seqs: Collection[int]) -> None:
         for seq in sorted(self._roots(seqs).union(seqs)):
@@ -146,36 +141,36 @@ class _Undo:
         return {items.root_of(self.txn, seq) for seq in seqs}
 
     def _withdraw(self, table: str, where: str, *parameters: object) -> None:
-        columns = ("seq",) if table == "items" else _ITEM_COLUMNS[table]
+        columns = ("seq",) if table == "items" else BY_NAME[table].item_columns
         for column in columns:
             sql = f"SELECT DISTINCT {column} FROM {table} WHERE withdrawn_by IS NULL AND {where}"
             self._touched.update(filter(None, self.txn.column(sql, parameters)))
-        self.counts[table] += self._mark(table, where, *parameters)
+        self.counts[table] += self._mark_withdrawn(table, where, *parameters)
 
     def _withdraw_edits(self, where: str, *parameters: object) -> None:
         sql = f"SELECT DISTINCT target, target_seq FROM edits WHERE withdrawn_by IS NULL AND {where}"
         edited = self.txn.rows(sql, parameters)
-        self._mark("edits", where, *parameters)
+        self._mark_withdrawn("edits", where, *parameters)
         for table, seq in edited:
             if table == "items":
-                self._replay_item(seq)
+                self._replay_item_edits(seq)
             elif table == "profile" or not self.txn.get(RELATIONS, seq).withdrawn_by:
-                self._replay(table, seq)
+                self._replay_edits(table, seq)
 
-    def _mark(self, table: str, where: str, *parameters: object) -> int:
-        """Mark live rows as withdrawn, and count them."""
+    def _mark_withdrawn(self, table: str, where: str, *parameters: object) -> int:
+        """Return how many were live."""
         sql = f"UPDATE {table} SET withdrawn_by = ? WHERE withdrawn_by IS NULL AND {where}"
         return self.txn.conn.execute(sql, (self.txn.change(), *parameters)).rowcount
 
-    def _replay(self, table: str, seq: int) -> None:
+    def _replay_edits(self, table: str, seq: int) -> None:
         edits.replay(self.txn, table, seq)
         self.counts["edits"] += 1
 
-    def _replay_item(self, seq: int) -> None:
+    def _replay_item_edits(self, seq: int) -> None:
         before = self.txn.get(ITEMS, seq)
         if before.withdrawn_by:
             return
-        self._replay("items", seq)
+        self._replay_edits("items", seq)
         self._touched.add(seq)
         if before.merged_into:
             # Undoing a merge may well restore two items that look alike: that is what was asked for.

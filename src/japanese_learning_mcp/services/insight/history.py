@@ -10,7 +10,7 @@ from japanese_learning_mcp.japanese.normalize import fold, has_japanese
 from japanese_learning_mcp.models.arguments import GetItem, SearchHistory
 from japanese_learning_mcp.models.results import MistakeView
 from japanese_learning_mcp.models.terms import PAGE_SIZE, SKILLS, Skill
-from japanese_learning_mcp.models.tutor_results import History, ItemDetail, SkillState
+from japanese_learning_mcp.models.tutor_results import HistoryPage, ItemDetail, SkillView
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import confusions, identity
 from japanese_learning_mcp.services.review_service import skills_of
@@ -63,7 +63,7 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
     }
 
 
-def _skill_state(item: Item, skill: Skill, reviews: Sequence[Review]) -> SkillState:
+def _skill_state(item: Item, skill: Skill, reviews: Sequence[Review]) -> SkillView:
     state = item.state.skills[skill]
     return {
         "mastery": views.skill_mastery(item, skill),
@@ -73,7 +73,7 @@ def _skill_state(item: Item, skill: Skill, reviews: Sequence[Review]) -> SkillSt
     }
 
 
-def search_history(txn: Txn, sent: SearchHistory) -> History:
+def search_history(txn: Txn, sent: SearchHistory) -> HistoryPage:
     """One page of mistakes and one of sessions, the newest first."""
     since = clock.parse_bound("since", sent.since, txn.zone) if sent.since else 0
     mistakes_only = sessions_only = Filter("withdrawn_by IS NULL AND at >= ?", (since,))

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.models.arguments import GetDueReviews
-from japanese_learning_mcp.models.results import FollowUp, QueueResult, QueueRow, Slip
+from japanese_learning_mcp.models.results import FollowUpView, QueueResult, QueueRow, Slip
 from japanese_learning_mcp.models.terms import PASS_SCORE
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items
@@ -24,7 +24,7 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
     as_of = clock.parse_bound("as_of", sent.as_of, txn.zone) if sent.as_of else txn.now
     skill = None if sent.review_type == "mixed" else sent.review_type
     queue = queue_at(txn, as_of, filter_for(txn, sent), skill)
-    reasons = queue.first(sent.limit + 1, early=bool(sent.include_not_due))
+    reasons = queue.page(sent.limit + 1, early=bool(sent.include_not_due))
     listed = list(reasons)[: sent.limit]
     result: QueueResult = {
         "items": [_row(queue, item, reasons[item.seq], sent.review_type) for item in items.load_many(txn, listed)],
@@ -41,11 +41,11 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
     return result
 
 
-def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUp]:
+def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUpView]:
     """The newest few, without the items that are listed already."""
     txn = queue.txn
     shown = [seq for seq in queue.followed_up(FOLLOW_UPS_SHOWN + len(listed)) if seq not in listed]
-    rows: list[FollowUp] = []
+    rows: list[FollowUpView] = []
     for item in items.load_many(txn, shown[:FOLLOW_UPS_SHOWN]):
         cause = item.state.follow_up
         assert cause, "followed_up lists only items that have one"

@@ -73,7 +73,7 @@ def _file_mistake(txn: Txn, item: Item, sent: SubmitReview, review: int, at: int
     )
     values = {
         "activity_type": "review",
-        "problem_type": sent.error_type or ("confusion" if any(other) else "forgot"),
+        "problem_type": sent.error_type or ("confusion" if other.item or other.text else "forgot"),
         "user_answer": sent.user_answer,
         "expected_answer": sent.expected_answer or _obvious_answer(txn, item, sent),
         "explanation": sent.notes,

@@ -62,7 +62,7 @@ class Queue(ABC):
         """Items never reviewed, and those that the backlog lets in today."""
         return self._unreviewed_count() + len(self._backlog)
 
-    def first(self, limit: int, *, early: bool = False) -> dict[int, Reason]:
+    def page(self, limit: int, *, early: bool = False) -> dict[int, Reason]:
         """The first `limit` items in order, each with its reason. With `early`, items not yet due come last."""
         reasons = list(_IN_ORDER)
         if early:
@@ -75,9 +75,10 @@ class Queue(ABC):
 
     def next_due_at(self) -> int | None:
         """The earliest date that is still to come."""
-        for seq in self._queued_for("early", 1):
-            return self.due_at(items.load(self.txn, seq))
-        return None
+        earliest = self._queued_for("early", 1)
+        if not earliest:
+            return None
+        return self.due_at(items.load(self.txn, earliest[0]))
 
     def followed_up(self, limit: int) -> list[int]:
         """The items with a current follow-up, the newest first."""

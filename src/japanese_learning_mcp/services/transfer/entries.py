@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from japanese_learning_mcp import clock
@@ -27,6 +28,9 @@ _EARLIEST_REVIEW = 366 * clock.DAY
 _INSERT_REVIEW = """
     INSERT INTO reviews (anki_id, anki_card, review_type, score, anki_interval_seconds, response_time_ms,
                          id, item, at, study_day, change) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+
+# In the order of the first six columns above.
+_anki_columns = attrgetter("anki_id", "card", "review_type", "score", "interval_seconds", "response_time_ms")
 
 
 class Overrides(NamedTuple):
@@ -177,7 +181,7 @@ class _Importer:
             # An id in Anki's log is its time in milliseconds.
             at = review.anki_id // 1000
             if _EARLIEST_REVIEW < at <= txn.now + clock.ALLOWED_LEAD:
-                rows.append((*review, new_id(), seq, at, clock.study_day(at, zone), txn.change()))
+                rows.append((*_anki_columns(review), new_id(), seq, at, clock.study_day(at, zone), txn.change()))
             else:
                 self.undatable_reviews += 1
         if rows:

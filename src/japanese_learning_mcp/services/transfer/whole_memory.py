@@ -13,32 +13,19 @@ from japanese_learning_mcp.models.command_results import ImportReport
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.services.study.queue import queue_at
 from japanese_learning_mcp.store import edits, items
+from japanese_learning_mcp.store.history_tables import BY_NAME
 from japanese_learning_mcp.store.txn import Txn, as_json
 
-# In an order in which each row comes after those that it refers to.
-HISTORY_TABLES = (
-    "changes",
-    "profile",
-    "items",
-    "relations",
-    "edits",
-    "examples",
-    "reviews",
-    "mastery_settings",
-    "mistakes",
-    "sessions",
-)
-_JSON_COLUMNS = {"edits": ("patch",), "items": ("tags", "spellings", "sources"), "profile": ("notes",)}
 _PYTHON_TYPES: dict[str, tuple[type, ...]] = {"TEXT": (str,), "INTEGER": (int,), "REAL": (int, float)}
 
 
 def history_rows(txn: Txn) -> Iterator[TableRow]:
     """Every row that is not derived, withdrawn ones too, with all its columns."""
-    for table in HISTORY_TABLES:
+    for table in BY_NAME:
         columns = list(_column_types(txn, table))
         for values in txn.conn.execute(f"SELECT {', '.join(columns)} FROM {table} ORDER BY seq"):
             row = dict(zip(columns, values, strict=True))
-            for column in _JSON_COLUMNS.get(table, ()):
+            for column in BY_NAME[table].json_columns:
                 if row[column]:
                     row[column] = json.loads(row[column])
             yield table, row
@@ -53,11 +40,11 @@ def load_history(txn: Txn, rows: Iterable[TableRow]) -> ImportReport:
         )
     txn.conn.execute("PRAGMA defer_foreign_keys = ON")
     txn.conn.execute("DELETE FROM profile")
-    types = {table: _column_types(txn, table) for table in HISTORY_TABLES}
+    types = {table: _column_types(txn, table) for table in BY_NAME}
     count = 0
     try:
         for table, values in rows:
-            txn.insert(table, _checked(values, types[table], _JSON_COLUMNS.get(table, ())))
+            txn.insert(table, _checked(values, types[table], BY_NAME[table].json_columns))
             count += 1
         _check_references(txn)
         derived.rebuild(txn)
@@ -107,5 +94,7 @@ def _check_references(txn: Txn) -> None:
     reached = sum(len(items.family(txn, seq)) for seq in roots)
     if reached != txn.count("SELECT count(*) FROM items WHERE withdrawn_by IS NULL"):
         raise ValueError("items are merged in a circle")
-    for table, seq in edits.rows_unlike_their_edits(txn):
+    unlike = next(edits.rows_unlike_their_edits(txn), None)
+    if unlike:
+        table, seq = unlike
         raise ValueError(f"row {seq} of {table} differs from its edits")

@@ -25,7 +25,7 @@ def worksheet(txn: Txn, wanted: GetDueReviews, size: int) -> Worksheet:
     """Up to `size` fair questions, at most one for each item."""
     only = filter_for(txn, wanted)
     queue = queue_at(txn, txn.now, only)
-    queued = list(queue.first(_EVERY))
+    queued = list(queue.page(_EVERY))
     followed_up = queue.followed_up(_EVERY)
     sql = f"SELECT item FROM item_state s WHERE confused_at IS NOT NULL AND {only.sql} ORDER BY confused_at DESC"
     confused = txn.column(sql, only.parameters)
@@ -40,7 +40,7 @@ def worksheet(txn: Txn, wanted: GetDueReviews, size: int) -> Worksheet:
             sheet.add_mistakes_without_item(room)
         sheet.add_items(items.load_many(txn, queued[:most]), size)
     if wanted.include_not_due:
-        with_early = list(queue.first(len(queued) + size, early=True))
+        with_early = list(queue.page(len(queued) + size, early=True))
         sheet.add_items(items.load_many(txn, with_early[:most]), size)
     questions = sheet.fair.questions
     left_out = len({*queued, *followed_up, *confused} - sheet.asked)
