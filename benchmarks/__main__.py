@@ -6,79 +6,156 @@ import platform
 import shutil
 import sqlite3
 import tempfile
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
-from . import bulk, load, memories, peers, speed
+from . import bulk, checkouts, load, memories, peers, speed, tables
+from .samples import Column, Samples
 
-SIZES = {speed.SMALL: (10_000, 1_095), speed.LARGE: (100_000, 3_650)}
 PARTS = ("speed", "bulk", "load")
+_YEAR = 365
 
 
-def main() -> None:
+class Size(NamedTuple):
+    items: int
+    days_of_history: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.items:,}"
+
+
+class Bench:
+    """One run: its options, its folders and the checkouts that it measures."""
+
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.options = options
+        self.scratch = scratch
+        self.cache = (options.cache or scratch / "cache").absolute()
+        self.cache.mkdir(parents=True, exist_ok=True)
+        self.sizes = (Size(options.items, 3 * _YEAR), Size(10 * options.items, 10 * _YEAR))
+        self.size_names = [size.name for size in self.sizes]
+        self.checkouts = [checkouts.prepare(checkouts.THIS_TREE, checkouts.ROOT, scratch)]
+        if options.beside:
+            self.checkouts.append(checkouts.prepare(checkouts.BESIDE, options.beside, scratch))
+
+    def speed(self) -> None:
+        words = memories.words_from(self.options.words, self.options.items)
+        field = speed.Field(self.size_names, self.checkouts, self._fresh_databases(), self._filled_peers(words))
+        samples = speed.measure(field, words, self.options.rounds, self.options.repeats)
+        _show(tables.calls(samples, field))
+        if self.options.beside:
+            _show(tables.beside(samples, self.size_names, "Median, ms"))
+
+    def bulk(self) -> None:
+        samples = Samples()
+        megabytes = {}
+        for size in self.sizes:
+            memory = self._memory(size)
+            megabytes[size.name] = memory.stat().st_size / 1e6
+            for turn in range(self.options.repeats):
+                bulk.measure(samples, size.name, self.checkouts, memory, self._package(size), turn)
+        _show(tables.jobs(samples, megabytes))
+        if self.options.beside:
+            _show(tables.beside(samples, self.size_names, "Command"))
+
+    def load(self) -> None:
+        servers = 8
+        word_lists = sorted(self.options.words.glob("*.csv"))
+        outcome = load.run(self.scratch / "load" / "memory.db", word_lists, servers, kills=200)
+        print(
+            f"Load: {servers} servers, {outcome.kills} kills, {outcome.calls:,} calls "
+            f"of which {len(outcome.acknowledged):,} writes, {outcome.retried} sent again, "
+            f"{outcome.backups} backups, {outcome.busy} busy; errors: {outcome.errors or 'none'}"
+        )
+
+    def _memory(self, size: Size) -> Path:
+        path = self.cache / f"memory-{size.items}-items-{size.days_of_history}-days.db"
+        if not path.exists():
+            memories.build(path, memories.words_from(self.options.words, size.items), size.days_of_history)
+        return path
+
+    def _package(self, size: Size) -> Path:
+        path = self.cache / f"deck-{size.items}.apkg"
+        if not path.exists():
+            memories.build_package(path, memories.words_from(self.options.words, size.items))
+        return path
+
+    def _fresh_databases(self) -> dict[Column, Path]:
+        databases = {}
+        for checkout in self.checkouts:
+            folder = Path(tempfile.mkdtemp(dir=self.scratch))
+            for size in self.sizes:
+                databases[Column(size.name, checkout.name)] = Path(shutil.copy(self._memory(size), folder))
+        return databases
+
+    def _filled_peers(self, words: list[memories.Word]) -> list[peers.Peer]:
+        if self.options.no_peers:
+            return []
+        installed = [
+            peers.SrsMcp(self.cache, self.scratch),
+            peers.Spacedrep(self.cache, self.scratch, self.options.python312),
+            peers.ServerMemory(self.cache, self.scratch),
+        ]
+        for peer in installed:
+            with peer.start() as server:
+                for call in peer.fill(words):
+                    server.call(*call)
+        return installed
+
+
+def _show(lines: Iterable[str]) -> None:
+    print("\n".join(lines), end="\n\n", flush=True)
+
+
+def _checkout(text: str) -> Path:
+    root = Path(text)
+    if not checkouts.package_in(root).is_dir():
+        raise argparse.ArgumentTypeError(f"there is no {checkouts.package_in(root)}")
+    return root
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("words", type=Path, help="a folder of CSV word lists")
     parser.add_argument("--only", choices=PARTS, action="append", help="run this part; repeatable")
+    parser.add_argument(
+        "--beside",
+        type=_checkout,
+        metavar="PATH_TO_CHECKOUT",
+        help="also measure each row of speed and bulk for that checkout, by turns with this one, and print the ratios; "
+        "it runs with this Python's packages, and must be able to read this tree's database format",
+    )
     parser.add_argument("--cache", type=Path, help="keep built memories and installed peers here between runs")
-    parser.add_argument("--rounds", type=int, default=40, help="rounds of five calls of each kind")
+    parser.add_argument("--items", type=_positive, default=10_000, help="the smaller size; the larger is ten times it")
+    parser.add_argument("--rounds", type=_positive, default=40, help="rounds of five calls of each kind")
+    parser.add_argument(
+        "--repeats", type=_positive, default=1, help="take this many times the starts, chapters and large jobs"
+    )
     parser.add_argument("--no-peers", action="store_true", help="install and measure no other server")
     parser.add_argument("--python312", default="python3.12", help="a Python 3.12 or newer, for spacedrep")
-    options = parser.parse_args()
-    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, ", end="")
-    print(f"SQLite {sqlite3.sqlite_version}, mcp {version('mcp')}\n")
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        options.cache = (options.cache or scratch / "cache").absolute()
-        options.cache.mkdir(parents=True, exist_ok=True)
-        for part in options.only or PARTS:
-            {"speed": run_speed, "bulk": run_bulk, "load": run_load}[part](options, scratch)
+    return parser
 
 
-def fresh_memory(options: argparse.Namespace, size: str, folder: Path) -> Path:
-    count, days = SIZES[size]
-    built = options.cache / f"memory-{count}.db"
-    if not built.exists():
-        memories.build(built, memories.words_from(options.words, count), days)
-    return Path(shutil.copy(built, folder))
-
-
-def run_speed(options: argparse.Namespace, scratch: Path) -> None:
-    words = memories.words_from(options.words, SIZES[speed.SMALL][0])
-    others = []
-    if not options.no_peers:
-        folders = options.cache, scratch
-        others = [peers.srs_mcp(*folders), peers.spacedrep(*folders, options.python312), peers.server_memory(*folders)]
-    for peer in others:
-        with peer.start() as server:
-            for call in peer.fill(words):
-                server.call(*call)
-    databases = {size: fresh_memory(options, size, scratch) for size in SIZES}
-    print(*speed.table(speed.measure(databases, words, others, options.rounds + 1), others), "", sep="\n")
-
-
-def run_bulk(options: argparse.Namespace, scratch: Path) -> None:
-    print("| Command | Items | Time | Peak memory |\n|---|--:|--:|--:|")
-    for size, (count, _) in SIZES.items():
-        package = options.cache / f"deck-{count}.apkg"
-        if not package.exists():
-            bulk.make_package(package, memories.words_from(options.words, count))
-        imported, database = scratch / f"imported-{count}.db", fresh_memory(options, size, scratch)
-        print(f"| `import` of an Anki package | {size} | {bulk.command(imported, 'import', package)} |")
-        print(f"| the same `import` again | {size} | {bulk.command(imported, 'import', package)} |")
-        print(f"| `dashboard` | {size} | {bulk.command(database, 'dashboard', '-o', scratch / 'page.html')} |")
-        print(f"| `backup` of {database.stat().st_size / 1e6:.0f} MB | {size} | {bulk.command(database, 'backup')} |")
-        print(
-            f"| `profile --scheduler fsrs` | {size} | {bulk.command(database, 'profile', '--scheduler', 'fsrs')} |",
-            flush=True,
-        )
-
-
-def run_load(options: argparse.Namespace, scratch: Path) -> None:
-    outcome = load.run(scratch / "load" / "memory.db", sorted(options.words.glob("*.csv")), servers=8, kills=200)
+def main() -> None:
+    options = _parser().parse_args()
     print(
-        f"\nLoad: 8 servers, {outcome.kills} kills, {outcome.calls:,} calls of which {len(outcome.acknowledged):,} writes, "
-        f"{outcome.retried} sent again, {outcome.backups} backups, {outcome.busy} busy; errors: {outcome.errors or 'none'}"
+        f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, "
+        f"SQLite {sqlite3.sqlite_version}, mcp {version('mcp')}\n"
     )
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options, Path(scratch))
+        parts = {"speed": bench.speed, "bulk": bench.bulk, "load": bench.load}
+        for part in options.only or PARTS:
+            parts[part]()
 
 
 main()

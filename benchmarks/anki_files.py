@@ -15,17 +15,20 @@ def collection(path):
 
 
 def add_note_type(col, name, fields, fronts):
+    """With one card for each of the templates in `fronts`."""
     model = col.models.new(name)
     for field in fields:
         col.models.add_field(model, col.models.new_field(field))
     for number, front in enumerate(fronts):
         template = col.models.new_template(f"Card {number}")
-        template["qfmt"], template["afmt"] = front, "{{FrontSide}}"
+        template["qfmt"] = front
+        template["afmt"] = "{{FrontSide}}"
         col.models.add_template(model, template)
     col.models.add(model)
 
 
 def add_note(col, note_type, values, deck="Default", tags=()):
+    """Return the ids of its cards."""
     note = col.new_note(col.models.by_name(note_type))
     for name, value in values.items():
         note[name] = value

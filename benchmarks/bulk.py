@@ -1,52 +1,84 @@
-"""The large jobs: importing a collection made by the real `anki` package, and building the dashboard."""
+"""The large jobs, each a whole command: importing a package, the dashboard, a backup and a change of scheduler."""
 
 import os
-import random
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
-from japanese_learning_mcp.clock import DAY, system_clock
+from japanese_learning_mcp.files import copy_file
 
-from . import anki_files, memories
-from .memories import Word
-from .rpc import our_variables
+from .checkouts import Checkout, in_turn
+from .samples import Column, Samples
 
-_BUTTONS = {1: 1, 3: 2, 4: 3, 5: 4}
-
-
-def make_package(path: Path, words: Sequence[Word]) -> Path:
-    chance, now = random.Random(3), system_clock()
-    reviews = {}
-    with anki_files.collection(path.with_suffix(".anki2")) as col:
-        anki_files.add_note_type(col, "Words", ["Word", "Word Reading", "Word Meaning", "Sentence"], ["{{Word}}"])
-        for word in words:
-            fields = {"Word": word.expression, "Word Reading": word.reading, "Word Meaning": word.meaning}
-            fields["Sentence"] = f"きのう<b>{word.expression}</b>という言葉を習った。"
-            [card] = anki_files.add_note(col, "Words", fields, "日本語", [word.level or "mined"])
-            for review in memories.history(chance, card, now, 1000):
-                moment = review.anki_id
-                while moment in reviews:
-                    moment += 1
-                reviews[moment] = (moment, card, _BUTTONS[review.score], review.interval_seconds // DAY)
-        anki_files.add_reviews(col, list(reviews.values()))
-        return anki_files.export_package(col, path)
+_POLL_SECONDS = 0.01
+# The files in the folder where a checkout runs its jobs.
+_PACKAGE = "deck.apkg"
+_FULL = "memory.db"
+_NEW = "imported.db"
 
 
-def command(database: Path, *arguments: object) -> str:
-    """The wall time and peak memory of one command, as table cells."""
-    began, peak = time.perf_counter(), 0
-    line = [sys.executable, "-m", "japanese_learning_mcp", *map(str, arguments)]
-    with psutil.Popen(line, env=os.environ | our_variables(database), stdout=subprocess.DEVNULL) as process:
+class Job(NamedTuple):
+    title: str
+    database: str
+    arguments: tuple[str, ...]
+
+    @property
+    def time_row(self) -> str:
+        return f"{self.title}, s"
+
+    @property
+    def memory_row(self) -> str:
+        return f"{self.title}, peak MB"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
+
+
+JOBS = (
+    Job("`import` of an Anki package", _NEW, ("import", _PACKAGE)),
+    Job("the same `import` again", _NEW, ("import", _PACKAGE)),
+    Job("`dashboard`", _FULL, ("dashboard", "-o", "page.html")),
+    Job("`backup`", _FULL, ("backup",)),
+    Job("`profile --scheduler fsrs`", _FULL, ("profile", "--scheduler", "fsrs")),
+)
+
+
+def measure(samples: Samples, size: str, checkouts: Sequence[Checkout], memory: Path, package: Path, turn: int) -> None:
+    """Run each job once for each checkout, on its own fresh copies of `memory` and `package`."""
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        for checkout in checkouts:
+            folder = scratch / checkout.name
+            # These copies wait for the disk, which the first job would otherwise have to do for them.
+            copy_file(memory, folder / _FULL)
+            copy_file(package, folder / _PACKAGE)
+        for job in JOBS:
+            for checkout in in_turn(checkouts, turn):
+                cost = _run(job, checkout, scratch / checkout.name)
+                column = Column(size, checkout.name)
+                samples.add(job.time_row, column, cost.seconds)
+                samples.add(job.memory_row, column, cost.peak_bytes / 1e6)
+
+
+def _run(job: Job, checkout: Checkout, folder: Path) -> Cost:
+    command = [sys.executable, "-m", "japanese_learning_mcp", *job.arguments]
+    environment = os.environ | checkout.variables(folder / job.database)
+    peak = 0
+    began = time.perf_counter()
+    with psutil.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, process.memory_info().rss)
-            time.sleep(0.01)
+            time.sleep(_POLL_SECONDS)
     if process.returncode:
-        raise RuntimeError(f"{arguments} failed")
-    return f"{time.perf_counter() - began:.1f} s | {peak / 1e6:.0f} MB"
+        raise RuntimeError(f"{job.title} failed ({checkout.name})")
+    return Cost(time.perf_counter() - began, peak)

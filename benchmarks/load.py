@@ -14,10 +14,11 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from .rpc import OUR_SERVER, Refused, Server, our_variables
+from .rpc import OUR_SERVER, Call, Refused, Server, our_variables
 
 _SHARED = ["見落とす", "見逃す", "経済", "図書館"]
 _TIME_LIMIT_SECONDS = 1800
+_MARKS = "SELECT notes FROM reviews UNION ALL SELECT user_answer FROM mistakes UNION ALL SELECT expression FROM items"
 
 
 @dataclass
@@ -33,8 +34,10 @@ class Outcome:
 
 class _Run:
     def __init__(self, database: Path, kills: int) -> None:
-        self.database, self.kills_wanted = database, kills
-        self.outcome, self.lock = Outcome(), threading.Lock()
+        self.database = database
+        self.kills_wanted = kills
+        self.outcome = Outcome()
+        self.lock = threading.Lock()
         self.commands_done = threading.Event()
         self.deadline = time.monotonic() + _TIME_LIMIT_SECONDS
 
@@ -42,10 +45,12 @@ class _Run:
         with self.lock:
             setattr(self.outcome, name, getattr(self.outcome, name) + 1)
 
+    def is_out_of_time(self) -> bool:
+        return time.monotonic() > self.deadline
+
     def is_over(self) -> bool:
-        return (
-            self.outcome.kills >= self.kills_wanted and self.commands_done.is_set()
-        ) or time.monotonic() > self.deadline
+        is_complete = self.outcome.kills >= self.kills_wanted and self.commands_done.is_set()
+        return is_complete or self.is_out_of_time()
 
     def client(self, number: int) -> None:
         """Like a real one: when its server dies, it starts another and sends the unanswered call again."""
@@ -60,7 +65,7 @@ class _Run:
                 try:
                     while pending or not self.is_over():
                         pending = pending or next(calls)
-                        self.send(server, *pending)
+                        self.send(server, pending)
                         pending = None
                 except (EOFError, OSError):
                     self.tally("retried")
@@ -72,46 +77,50 @@ class _Run:
                 self.outcome.kills += 1
                 server.process.kill()
 
-    def send(self, server: Server, tool: str, arguments: dict[str, object]) -> None:
+    def send(self, server: Server, call: Call) -> None:
         while True:
             try:
-                server.call(tool, arguments)
+                server.call(*call)
             except Refused as refusal:
-                if "busy" in str(refusal) and time.monotonic() < self.deadline:
+                if "busy" in str(refusal) and not self.is_out_of_time():
                     self.tally("busy")
                     continue
-                self.outcome.errors.append(f"{tool}: {refusal}")
+                self.outcome.errors.append(f"{call.tool}: {refusal}")
             else:
                 self.tally("calls")
-                if mark := arguments.get("idempotency_key"):
-                    self.outcome.acknowledged.append(str(mark))
+                if "idempotency_key" in call.arguments:
+                    self.outcome.acknowledged.append(call.arguments["idempotency_key"])
             return
 
     def command(self, *arguments: object) -> None:
         line = [sys.executable, "-m", "japanese_learning_mcp", *map(str, arguments)]
+        environment = os.environ | our_variables(self.database)
         while True:
-            done = subprocess.run(
-                line, env=os.environ | our_variables(self.database), capture_output=True, errors="replace"
-            )
-            if "busy" not in done.stderr or time.monotonic() > self.deadline:
+            done = subprocess.run(line, env=environment, capture_output=True, errors="replace")
+            if "busy" not in done.stderr or self.is_out_of_time():
                 break
             self.tally("busy")
         if done.returncode:
             self.outcome.errors.append(f"{arguments[0]}: {done.stdout}{done.stderr}")
 
 
-def _call(chance: random.Random, mark: str) -> tuple[str, dict[str, object]]:
+def _call(chance: random.Random, mark: str) -> Call:
+    """A read or a write. A write stores `mark` in one of the columns of `_MARKS`."""
     word = chance.choice(_SHARED)
     review = {"item_id": word, "review_type": "recall", "score": chance.randrange(6), "notes": mark}
     mistake = {"item_id": word, "activity_type": "speaking", "problem_type": "particle", "user_answer": mark}
-    writes = [
-        ("submit_review", review),
-        ("record_mistake", mistake),
-        ("upsert_item", {"item_type": "phrase", "expression": mark}),
-        ("record_session", {"reviews": [review], "summary": "s"}),
+    once = {"idempotency_key": mark}
+    calls = [
+        Call("submit_review", review | once),
+        Call("record_mistake", mistake | once),
+        Call("upsert_item", {"item_type": "phrase", "expression": mark} | once),
+        Call("record_session", {"reviews": [review], "summary": "s"} | once),
+        Call("search_items", {"query": word}),
+        Call("get_due_reviews", {}),
+        Call("get_briefing", {}),
+        Call("get_progress", {}),
     ]
-    reads = [("search_items", {"query": word}), ("get_due_reviews", {}), ("get_briefing", {}), ("get_progress", {})]
-    return chance.choice([*((tool, {**arguments, "idempotency_key": mark}) for tool, arguments in writes), *reads])
+    return chance.choice(calls)
 
 
 def run(database: Path, files: list[Path], servers: int, kills: int) -> Outcome:
@@ -131,9 +140,8 @@ def run(database: Path, files: list[Path], servers: int, kills: int) -> Outcome:
             task.result()
     load.command("doctor")
     with closing(sqlite3.connect(database)) as conn:
-        sql = "SELECT notes FROM reviews UNION ALL SELECT user_answer FROM mistakes UNION ALL SELECT expression FROM items"
-        stored = Counter(text for (text,) in conn.execute(sql))
-    load.outcome.errors += [
-        f"{mark} is stored {stored[mark]} times" for mark in load.outcome.acknowledged if stored[mark] != 1
-    ]
+        stored = Counter(text for (text,) in conn.execute(_MARKS))
+    for mark in load.outcome.acknowledged:
+        if stored[mark] != 1:
+            load.outcome.errors.append(f"{mark} is stored {stored[mark]} times")
     return load.outcome

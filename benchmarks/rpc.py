@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "rpc", "version": "1"}}
 OUR_SERVER = (sys.executable, "-m", "japanese_learning_mcp.server")
@@ -16,24 +16,33 @@ class Refused(Exception):
     """A tool call that came back with `isError`."""
 
 
+class Call(NamedTuple):
+    tool: str
+    arguments: dict[str, Any]
+
+
 def our_variables(database: Path) -> dict[str, str]:
     return {"JAPANESE_LEARNING_MCP_DB": str(database), "JAPANESE_LEARNING_MCP_TOOLS": "all"}
 
 
 class Server:
+    """A running server. Once it has ended, `log` holds its standard error, if that was piped."""
+
     def __init__(self, command: Sequence[str], variables: Mapping[str, str], stderr: int = subprocess.DEVNULL) -> None:
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(
-            command, env={**os.environ, **variables}, stdin=pipe, stdout=pipe, stderr=stderr
-        )
-        self.count, self.greeted, self.log = 0, False, ""
+        environment = {**os.environ, **variables}
+        self.process = subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=stderr)
+        self.count = 0
+        self.greeted = False
+        self.log = ""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         try:
-            self.log = (self.process.communicate(timeout=60)[1] or b"").decode("utf-8", "replace")
+            _, errors = self.process.communicate(timeout=60)
+            self.log = (errors or b"").decode("utf-8", "replace")
         finally:
             self.process.kill()
 
@@ -42,10 +51,14 @@ class Server:
         self.process.stdin.flush()
 
     def receive(self) -> dict[str, Any]:
-        while (line := self.process.stdout.readline()).endswith(b"\n"):
-            if "id" in (message := json.loads(line)):
+        """The next answer. Notifications are passed over."""
+        while True:
+            line = self.process.stdout.readline()
+            if not line.endswith(b"\n"):
+                raise EOFError("the server has ended")
+            message = json.loads(line)
+            if "id" in message:
                 return message
-        raise EOFError("the server has ended")
 
     def request(self, method: str, params: Mapping[str, Any]) -> dict[str, Any]:
         self.count += 1
@@ -53,6 +66,7 @@ class Server:
         return self.receive()
 
     def greet(self) -> None:
+        """Shake hands, unless that is done."""
         if not self.greeted:
             self.greeted = True
             self.request("initialize", HELLO)

@@ -1,0 +1,43 @@
+"""The source trees that are measured. They are driven only as processes, so their modules need not be alike."""
+
+import compileall
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .rpc import OUR_SERVER, Server, our_variables
+
+ROOT = Path(__file__).resolve().parents[1]
+THIS_TREE = "this tree"
+BESIDE = "beside"
+_PACKAGE = "japanese_learning_mcp"
+
+
+class Checkout(NamedTuple):
+    name: str
+    import_path: Path
+
+    def variables(self, database: Path) -> dict[str, str]:
+        """Those that make a process run this source, not the installed one."""
+        return our_variables(database) | {"PYTHONPATH": str(self.import_path)}
+
+    def start_server(self, database: Path) -> Server:
+        return Server(OUR_SERVER, self.variables(database))
+
+
+def package_in(root: Path) -> Path:
+    return root / "src" / _PACKAGE
+
+
+def prepare(name: str, root: Path, scratch: Path) -> Checkout:
+    """Compile a copy of the source, so that no tree is timed with less bytecode than another, and none is written to."""
+    import_path = scratch / name
+    shutil.copytree(package_in(root), import_path / _PACKAGE, ignore=shutil.ignore_patterns("__pycache__"))
+    compileall.compile_dir(import_path, quiet=1)
+    return Checkout(name, import_path)
+
+
+def in_turn(checkouts: Sequence[Checkout], turn: int) -> Sequence[Checkout]:
+    """Every other turn is in reverse, so that none always finds the processor warm."""
+    return checkouts[::-1] if turn % 2 else checkouts
