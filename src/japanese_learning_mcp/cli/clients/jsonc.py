@@ -1,4 +1,7 @@
-"""Setting one member of a JSON file that may hold comments, while every other byte stays as it was."""
+"""Setting one member of a JSON file that may hold comments, while every other byte stays as it was.
+
+`json-five` can edit too, but it accepts JSON5, which the clients do not read, and misreads escaped surrogate pairs.
+"""
 
 import json
 import re
