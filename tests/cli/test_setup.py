@@ -13,9 +13,15 @@ JSON_WITH_COMMENTS = '\ufeff{\r\n\t// mine\r\n\t"theme": "暗い // no comment",
 TOML_WITH_COMMENTS = '# mine\nmodel = "暗い"\n\n[%s.other] # keep\ncommand = "x"\n\n[profile]\nname = "p"\n'
 
 
+def commented_config(client):
+    template = TOML_WITH_COMMENTS if client == "codex" else JSON_WITH_COMMENTS
+    return template % CLIENTS[client].root_key
+
+
 def servers_in(client):
     text = config_path(client).read_text(encoding="utf-8-sig")
-    return (tomllib.loads if client == "codex" else jsonc.loads)(text)[CLIENTS[client].root_key]
+    document = tomllib.loads(text) if client == "codex" else jsonc.loads(text)
+    return document[CLIENTS[client].root_key]
 
 
 def write_config(client, text):
@@ -43,25 +49,38 @@ def test_each_client_has_its_place_on_each_system(home, client, platform, place)
 
 
 def test_the_packaged_claude_desktop_is_preferred_on_windows(home):
-    (packaged := home / "AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude").mkdir(parents=True)
+    packaged = home / "AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude"
+    packaged.mkdir(parents=True)
     assert config_path("claude-desktop", "win32").parent == packaged
 
 
 @pytest.mark.parametrize("client", CLIENTS)
-def test_setup_keeps_the_rest_and_a_copy_and_is_repeatable(cli, database, client):
-    original = (TOML_WITH_COMMENTS if client == "codex" else JSON_WITH_COMMENTS) % CLIENTS[client].root_key
+def test_setup_keeps_the_rest_of_the_file_and_a_copy_of_it(cli, database, client):
+    original = commented_config(client)
     write_config(client, original)
     copy = Path(cli("setup", client)["backup"])
-    written = config_path(client).read_bytes()
-    assert copy.read_bytes() == original.encode() and all(line in written.decode() for line in original.splitlines())
-    assert cli("setup", client)["action"] == "unchanged" and config_path(client).read_bytes() == written
+    assert copy.read_bytes() == original.encode()
+    written = config_path(client).read_bytes().decode()
+    for line in original.splitlines():
+        assert line in written
     assert servers_in(client)["japanese-learning"]["env"] == {
         "JAPANESE_LEARNING_MCP_DB": str(database),
         "JAPANESE_LEARNING_MCP_TOOLS": "all",
     }
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_setting_up_again_changes_only_what_is_asked(cli, client):
+    write_config(client, commented_config(client))
+    first_copy = Path(cli("setup", client)["backup"])
+    written = config_path(client).read_bytes()
+    assert cli("setup", client)["action"] == "unchanged"
+    assert config_path(client).read_bytes() == written
+
     cli("setup", client, "--core")
     assert list(servers_in(client)["japanese-learning"]["env"]) == ["JAPANESE_LEARNING_MCP_DB"]
-    assert servers_in(client)["other"] == {"command": "x"} and copy.read_bytes() == original.encode()
+    assert servers_in(client)["other"] == {"command": "x"}
+    assert first_copy.read_bytes() == commented_config(client).encode()
 
 
 def test_the_entry_starts_the_server_from_anywhere(cli, tmp_path, monkeypatch):
@@ -70,7 +89,8 @@ def test_the_entry_starts_the_server_from_anywhere(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mcp.py").write_text("raise SystemExit", encoding="utf-8")
     with Server([entry["command"], *entry["args"]], entry["env"]) as server:
-        assert server.call("get_briefing", {})["due_count"] == 0 and entry["required"] is True
+        assert server.call("get_briefing", {})["due_count"] == 0
+    assert entry["required"] is True
 
 
 def test_setting_up_again_stays_with_the_same_memory(cli, database, monkeypatch):
@@ -91,5 +111,7 @@ def test_a_file_that_cannot_be_parsed_is_left_untouched(cli, client, text):
 
 
 def test_print_only_shows_the_entry(cli, home, database):
-    assert "japanese-learning" in json.loads(cli("setup", "vscode", "--print", as_json=False))["servers"]
-    assert not list(home.iterdir()) and not database.exists()
+    printed = cli("setup", "vscode", "--print", as_json=False)
+    assert "japanese-learning" in json.loads(printed)["servers"]
+    assert list(home.iterdir()) == []
+    assert not database.exists()

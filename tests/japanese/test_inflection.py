@@ -48,20 +48,22 @@ MUST_NOT_MATCH = """
 
 
 def cases(table):
-    return [pytest.param(*line.split(maxsplit=2), id=line.split()[0]) for line in table.strip().splitlines()]
+    for line in table.strip().splitlines():
+        word, reading, *forms = line.split()
+        yield pytest.param(word, reading, forms, id=word)
 
 
 def finds(tutor, form):
     return any(item["match"] in ("reading", "form") for item in tutor.search_items(query=form)["items"])
 
 
-@pytest.mark.parametrize(("word", "reading", "forms"), cases(FORMS))
+@pytest.mark.parametrize(("word", "reading", "forms"), list(cases(FORMS)))
 def test_every_form_finds_its_word(tutor, word, reading, forms):
     tutor.save(word, reading)
-    assert [form for form in forms.split() if not finds(tutor, form)] == []
+    assert [form for form in forms if not finds(tutor, form)] == []
 
 
-@pytest.mark.parametrize(("word", "reading", "forms"), cases(MUST_NOT_MATCH))
+@pytest.mark.parametrize(("word", "reading", "forms"), list(cases(MUST_NOT_MATCH)))
 def test_another_words_form_does_not(tutor, word, reading, forms):
     tutor.save(word, reading)
-    assert [form for form in forms.split() if finds(tutor, form)] == []
+    assert [form for form in forms if finds(tutor, form)] == []
