@@ -1,4 +1,6 @@
 import json
+import stat
+import sys
 import tomllib
 from pathlib import Path
 
@@ -115,3 +117,21 @@ def test_print_only_shows_the_entry(cli, home, database):
     assert "japanese-learning" in json.loads(printed)["servers"]
     assert list(home.iterdir()) == []
     assert not database.exists()
+
+
+def test_what_the_learner_added_to_the_entry_stays(cli):
+    entry = {"command": "old", "timeout": 5, "env": {"MINE": "1"}}
+    write_config("gemini", json.dumps({"mcpServers": {"japanese-learning": entry}}))
+    assert cli("setup", "gemini")["action"] == "updated"
+    updated = servers_in("gemini")["japanese-learning"]
+    assert updated["command"] != "old"
+    assert updated["timeout"] == 5
+    assert updated["env"]["MINE"] == "1"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX permissions")
+def test_the_file_keeps_its_permissions(cli):
+    write_config("cursor", "{}")
+    config_path("cursor").chmod(0o640)
+    cli("setup", "cursor")
+    assert stat.S_IMODE(config_path("cursor").stat().st_mode) == 0o640

@@ -2,6 +2,8 @@
 
 import pytest
 
+from japanese_learning_mcp.japanese.inflection import ICHIDAN, classes_by_shape
+
 FORMS = """
 書く かく 書きます 書きません 書きました 書きませんでした 書かない 書かなかった 書いた 書いて 書ける 書けない 書かれる 書かせる 書かす 書かされる 書かせられた 書けば 書いたら 書こう 書け 書き 書くな 書きたい 書いている 書いてる 書いちゃった 書いとく 書かなきゃ 書かなくちゃ 書かず 書きながら 書きゃ 書かなければならない かいた 書いたり 書きましょう 書くまい 書かん
 泳ぐ およぐ 泳いだ 泳いで 泳がない 泳ぎます 泳げる 泳がせる 泳ごう 泳げ 泳いじゃう 泳いでる 泳がされた 泳げば 泳ぎ
@@ -67,3 +69,8 @@ def test_every_form_finds_its_word(tutor, word, reading, forms):
 def test_another_words_form_does_not(tutor, word, reading, forms):
     tutor.save(word, reading)
     assert [form for form in forms if finds(tutor, form)] == []
+
+
+@pytest.mark.parametrize(("verb", "may_be"), [("たべる", True), ("見る", True), ("わかる", False), ("のぼる", False)])
+def test_without_a_dictionary_the_sound_before_ru_tells_what_may_be_ichidan(verb, may_be):
+    assert (ICHIDAN in classes_by_shape(verb)) is may_be

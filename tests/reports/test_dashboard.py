@@ -96,3 +96,35 @@ def test_past_its_size_it_says_what_it_left_out(tutor, show, monkeypatch):
     stories.two_weeks(tutor)
     monkeypatch.setattr(dashboard, "MOST_ITEMS", 5)
     assert "表中列出 5 个条目（共 12 个）" in show("dashboard").inner_text("#all_items")
+
+
+def test_arrows_in_opposite_directions_bow_to_opposite_sides(tutor, show):
+    tutor.save("促す")
+    tutor.save("妨げる")
+    tutor.slip("促す", confused_with="妨げる")
+    tutor.slip("妨げる", confused_with="促す")
+    arrows = show("dashboard").locator("#confusions path.arrow")
+    boxes = [arrow.bounding_box() for arrow in arrows.all()]
+    left, right = sorted(boxes, key=lambda box: box["x"])
+    assert left["x"] + left["width"] < right["x"]
+
+
+def test_one_marathon_day_does_not_wash_out_the_calendar(tutor, show):
+    tutor.save("猫")
+    for _ in range(12):
+        tutor.review("猫", 4)
+        tutor.clock.advance(days=1)
+    for word in "犬鳥魚馬牛":
+        tutor.save(word)
+        tutor.review(word, 4)
+    assert show("dashboard").locator('.calendar [style="--shade: 100%"]').count() == 13
+
+
+def test_the_words_most_often_confused_are_drawn_first(tutor, show):
+    tutor.save("猫")
+    tutor.save("促す")
+    tutor.slip("猫", confused_with="犬")
+    tutor.slip("促す", confused_with="妨げる")
+    tutor.clock.advance(days=1)
+    tutor.slip("促す", confused_with="妨げる")
+    assert show("dashboard").locator("#confusions .count").all_text_contents() == ["2", "1"]

@@ -34,6 +34,7 @@ def test_it_asks_five_kinds_from_the_learners_own_data_and_changes_nothing(tutor
 
     questions = page.report["questions"]
     assert {question["kind"] for question in questions} >= {"reading", "word", "gap", "choice", "correct"}
+    assert [question["number"] for question in questions] == list(range(1, len(questions) + 1))
     by_reference = {question["reference"]: question for question in questions}
     assert by_reference["慌てる"]["answer"] == "慌てました"
     assert by_reference["見落とす"]["text"] == "大事なメールを＿＿＿＿。"
