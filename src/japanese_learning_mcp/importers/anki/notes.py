@@ -1,7 +1,7 @@
 """What Anki's packages and text exports share: notes by type, each with a deck and tags."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from japanese_learning_mcp.japanese.languages import language_of
 from japanese_learning_mcp.japanese.normalize import count_kana, fold, has_japanese
 from japanese_learning_mcp.models.terms import MEANING_LIMIT
 
+from .collection import CardRow
+
 _DECKS_NAMED = 20
 _THIRD_TONE = re.compile("[ǎǐǒǔǚ]")
 _TONE = re.compile("[áǎàéěèíǐìóǒòúǔùǘǚǜ]")
@@ -24,70 +26,80 @@ class Note(NamedTuple):
     line: Line
     deck: str | None
     tags: list[str]
+    # A text export has none.
+    cards: Sequence[CardRow] = ()
+
+
+class ReadNote(NamedTuple):
+    """A note, the entry that it gave, and the reader that knows which field holds what."""
+
+    note: Note
+    entry: Entry
+    reader: EntryReader
 
 
 def in_chosen_deck(
-    file: str, notes: Mapping[str, list[Note]], deck: str | None, parsed: Parsed
+    file: str, notes_by_type: Mapping[str, list[Note]], deck: str | None, parsed: Parsed
 ) -> dict[str, list[Note]]:
+    """The notes of a deck and its subdecks, or all if none is chosen. The others are noted as skipped."""
     if deck is None:
-        return dict(notes)
+        return dict(notes_by_type)
     chosen: dict[str, list[Note]] = {}
-    for note_type, group in notes.items():
-        for note in group:
+    other_decks = set()
+    for note_type, notes in notes_by_type.items():
+        for note in notes:
             if f"::{fold(deck)}::" in f"::{fold(note.deck or '')}::":
                 chosen.setdefault(note_type, []).append(note)
             else:
                 parsed.skip(file, note.line, "it is in another deck")
+                other_decks.add(note.deck)
     if not chosen:
-        decks = sorted({note.deck for group in notes.values() for note in group if note.deck})
-        raise UserError(
-            f"it has no deck named {deck}. Its decks are: {', '.join(decks[:_DECKS_NAMED]) or 'not recorded'}"
-        )
+        names = ", ".join(sorted(filter(None, other_decks))[:_DECKS_NAMED])
+        raise UserError(f"it has no deck named {deck}. Its decks are: {names or 'not recorded'}")
     return chosen
 
 
-def read_notes(
-    table: Table, notes: list[Note], options: Options, parsed: Parsed
-) -> list[tuple[EntryReader, Note, Entry]]:
-    """The entries of one note type, which may also serve other subjects, and either way round."""
-    names_its_word = options.columns or any(headers.field_of(name) == "expression" for name in table.headers or ())
-    groups: dict[str, list[Note]] = {}
+def read_notes(table: Table, notes: list[Note], options: Options, parsed: Parsed) -> list[ReadNote]:
+    """Add the entries of one note type, which may also serve other subjects, and either way round.
+
+    `table` describes the note type; its lines are taken from the notes.
+    """
+    names_its_word = options.columns or "expression" in map(headers.field_of, table.headers or ())
     chinese_decks = _chinese_decks(notes)
+    groups: dict[str, list[Note]] = {}
     for note in notes:
-        text = "".join(note.line.cells)
+        text = note.line.text
         if not has_japanese(text) or (note.deck in chinese_decks and not count_kana(text)):
             parsed.skip(table.file, note.line, "it holds no Japanese")
         elif names_its_word or not _opens_with_a_meaning(note, table):
             groups.setdefault(table.label, []).append(note)
         else:
             groups.setdefault(f"{table.label} (word not first)", []).append(note)
-    return [
-        read
-        for label, group in groups.items()
-        for read in _read_group(
-            replace(table, label=label, lines=[note.line for note in group]), group, options, parsed
-        )
-    ]
+    read: list[ReadNote] = []
+    for label, group in groups.items():
+        lines = [note.line for note in group]
+        read += _read_group(replace(table, label=label, lines=lines), group, options, parsed)
+    return read
 
 
 def _chinese_decks(notes: list[Note]) -> set[str | None]:
-    """The decks in which most notes have pinyin and no kana. The third tone tells it from French or romaji."""
-    texts: dict[str | None, list[str]] = {}
+    texts_by_deck: dict[str | None, list[str]] = {}
     for note in notes:
-        texts.setdefault(note.deck, []).append("".join(note.line.cells))
-    toned = {deck: [text for text in own if _TONE.search(text) and not count_kana(text)] for deck, own in texts.items()}
-    return {
-        deck for deck, own in toned.items() if 2 * len(own) > len(texts[deck]) and any(map(_THIRD_TONE.search, own))
-    }
+        texts_by_deck.setdefault(note.deck, []).append(note.line.text)
+    return {deck for deck, texts in texts_by_deck.items() if _are_chinese(texts)}
+
+
+def _are_chinese(texts: list[str]) -> bool:
+    """Whether most have pinyin and no kana. The third tone tells it from French or romaji."""
+    toned = [text for text in texts if _TONE.search(text) and not count_kana(text)]
+    return 2 * len(toned) > len(texts) and any(map(_THIRD_TONE.search, toned))
 
 
 def _opens_with_a_meaning(note: Note, table: Table) -> bool:
     return language_of(plain_text(note.line.cells[0], has_html=table.has_html)) in ("en", "zh")
 
 
-def _read_group(
-    table: Table, notes: list[Note], options: Options, parsed: Parsed
-) -> Iterator[tuple[EntryReader, Note, Entry]]:
+def _read_group(table: Table, notes: list[Note], options: Options, parsed: Parsed) -> Iterator[ReadNote]:
     try:
         reader = EntryReader(table, options.columns, parsed)
     except NoWords:
@@ -95,9 +107,9 @@ def _read_group(
             parsed.skip(table.file, note.line, "no field of its note type holds Japanese words")
         return
     by_number = {note.line.number: note for note in notes}
-    for line, entry in reader.read_all():
-        note = by_number[line.number]
+    for entry in reader.read_all():
+        note = by_number[entry.row]
         entry.tags += clipped_tags(note.tags)
         entry.jlpt_level = entry.jlpt_level or cells.easiest_level(entry.tags)
         entry.source = clip(note.deck or entry.source, MEANING_LIMIT)
-        yield reader, note, entry
+        yield ReadNote(note, entry, reader)

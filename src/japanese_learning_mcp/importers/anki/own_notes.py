@@ -3,10 +3,10 @@
 import html
 import re
 
-from japanese_learning_mcp.exporters.anki import TYPE_TAG
+from japanese_learning_mcp.exporters.anki import LEVEL_TAG, TYPE_TAG
 from japanese_learning_mcp.importers.fields.cells import easiest_level
 from japanese_learning_mcp.importers.fields.entries import Unusable, make_entry
-from japanese_learning_mcp.importers.parsed import Parsed
+from japanese_learning_mcp.importers.parsed import Entry, Parsed
 
 from .notes import Note
 
@@ -14,18 +14,22 @@ _PART = re.compile(r"<div class=(\w+)[^<>]*>(.*?)</div>")
 
 
 def read_back(file: str, notes: list[Note], parsed: Parsed) -> None:
+    """Add an entry for each note made from an item. Its parts are named, so nothing is guessed."""
     parsed.mappings[file] = {"expression": "Front", "reading": "Back", "meaning": "Back"}
     for note in notes:
-        parts = _PART.findall("".join(note.line.cells))
-        values = {name: html.unescape(text.replace("<br>", "\n")) for name, text in parts}
-        item_type = next((tag.removeprefix(TYPE_TAG) for tag in note.tags if tag.startswith(TYPE_TAG)), "")
         try:
-            if "expression" not in values:
-                raise Unusable("it is a card made from a mistake, not an item")
-            entry = make_entry(file, note.line.number, values | {"item_type": item_type}, "vocabulary", [], parsed)
+            parsed.entries.append(_entry(file, note, parsed))
         except Unusable as reason:
             parsed.skip(file, note.line, str(reason))
-        else:
-            entry.tags = [tag for tag in note.tags if not tag.startswith((TYPE_TAG, "JLPT::N"))]
-            entry.jlpt_level = easiest_level(note.tags)
-            parsed.entries.append(entry)
+
+
+def _entry(file: str, note: Note, parsed: Parsed) -> Entry:
+    values = {name: html.unescape(text.replace("<br>", "\n")) for name, text in _PART.findall(note.line.text)}
+    if "expression" not in values:
+        raise Unusable("it is a card made from a mistake, not an item")
+    type_tag = next((tag for tag in note.tags if tag.startswith(TYPE_TAG)), "")
+    values["item_type"] = type_tag.removeprefix(TYPE_TAG)
+    entry = make_entry(file, note.line.number, values, "vocabulary", [], parsed)
+    entry.tags = [tag for tag in note.tags if not tag.startswith((TYPE_TAG, f"{LEVEL_TAG}N"))]
+    entry.jlpt_level = easiest_level(note.tags)
+    return entry

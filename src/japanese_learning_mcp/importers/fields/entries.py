@@ -67,8 +67,8 @@ class EntryReader:
         may_be_the_meaning = not (word.is_mixed or self._has_meanings or column.name) and column.index > word.index
         return (may_be_the_meaning and any(column.sample)) or not column_traits.adds_nothing(word, column)
 
-    def read_all(self) -> list[tuple[Line, Entry]]:
-        """Each usable row with its entry, which is also added to the result. The others are noted as skipped."""
+    def read_all(self) -> list[Entry]:
+        """The entry of each usable row, which is also added to the result. The others are noted as skipped."""
         usable = []
         for line in self.table.lines:
             try:
@@ -77,8 +77,15 @@ class EntryReader:
                 self.parsed.skip(self.table.file, line, str(reason))
             else:
                 self.parsed.entries.append(entry)
-                usable.append((line, entry))
+                usable.append(entry)
         return usable
+
+    def columns_of(self, *fields: str) -> set[int]:
+        """The indexes of the columns that hold any of these fields."""
+        indexes: set[int] = set()
+        for field in fields:
+            indexes.update(self.layout.get(field, ()))
+        return indexes
 
     def cell(self, line: Line, index: int) -> str:
         text = line.cells[index] if index < len(line.cells) else ""
