@@ -63,6 +63,11 @@ class Line(NamedTuple):
         """All the cells run together."""
         return "".join(self.cells)
 
+    @property
+    def filled(self) -> list[str]:
+        """The cells that are not empty."""
+        return list(filter(None, self.cells))
+
 
 @dataclass
 class Table:
@@ -105,6 +110,16 @@ class Parsed:
         starts = [cell[:_SKIPPED_TEXT].strip() for cell in line.cells]
         text = clip(" | ".join(filter(None, starts)), _SKIPPED_TEXT)
         self.skipped.append({"file": file, "row": line.number, "reason": reason, "text": text})
+
+
+def width_of(lines: list[Line]) -> int:
+    """The number of cells in the longest row."""
+    return max((len(line.cells) for line in lines), default=0)
+
+
+def filled_cells(lines: list[Line], index: int) -> list[str]:
+    """The cells of one column that are not empty."""
+    return [line.cells[index] for line in lines if line.cell(index)]
 
 
 def check_row_count(count: int) -> None:

@@ -17,6 +17,8 @@ _QUOTING = ("\t", ",", ";", "|")
 _PLAIN = ("，", "；", "｜", " - ", " – ", " — ", "：", ":", "=", "、")
 _SPACES = " "
 _SAMPLE_LINES = 200
+# Excel's own way of naming the separator.
+_DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 # macOS can save が as か and a mark. Composing whole cells would also replace the old forms of some kanji.
 _VOICED_IN_TWO = re.compile("[ぁ-ヿ][\u3099\u309a]")
 _ONE_THING = re.compile(f"[{KANJI}{KANA}{TILDES}]+(?: ?[(（【\\[][^()（）]{{1,30}}?[)）】\\]][{KANA}]*)?[⓪①-⑳]*|\\d+")
@@ -29,20 +31,23 @@ _SPACED_ROW = re.compile(f"(?:(?:\\d+[.、)]?|[-*•])\\s+)?(\\S+)\\s*(?:([{KANA
 
 def read_lines(text: str, separator: str | None = None, first_number: int = 1) -> list[Line]:
     """The rows that hold anything, each with the number of the line where it starts."""
-    if declared := re.match(r'"?sep=(.)"?[\r\n]', text, re.IGNORECASE):
-        separator, text = declared[1], text[declared.end() - 1 :]
+    if declared := _DECLARATION.match(text):
+        separator = declared[1]
+        # Its line end stays, so that the rows keep their numbers.
+        text = text[declared.end() - 1 :]
     if not separator and _ROWS_IN_ONE_LINE.fullmatch(text.strip()):
         text = text.replace(";", "\n")
     separator = separator or _separator(text)
-    try:
-        return _collect(_split(text, separator, quoted=separator in (*_QUOTING, ":")), first_number)
-    except _BadQuote as error:
-        if separator in ",;":
-            raise UserError(
-                f'a quotation mark (") in the row at line {error.line + first_number - 1} is not closed properly'
-            ) from None
-    # With a tab or bar nobody has to quote, so the marks are part of the text.
-    return _collect(_split(text, separator, quoted=False), first_number)
+    if separator in (*_QUOTING, ":"):
+        try:
+            return _collect(_quoted_rows(text, separator, first_number))
+        except _BadQuote as error:
+            # With a tab or bar nobody has to quote, so there the marks are part of the text.
+            if separator in ",;":
+                raise UserError(
+                    f'a quotation mark (") in the row at line {error.line} is not closed properly'
+                ) from None
+    return _collect(_plain_rows(text, separator, first_number))
 
 
 class _BadQuote(Exception):
@@ -50,16 +55,17 @@ class _BadQuote(Exception):
         self.line = line
 
 
-def _collect(rows: Iterator[Line], first_number: int) -> list[Line]:
+def _collect(rows: Iterator[Line]) -> list[Line]:
     lines = []
     for number, cells in rows:
-        if line := tidy_line(number + first_number - 1, cells):
+        if line := tidy_line(number, cells):
             lines.append(line)
             check_row_count(len(lines) - 1)
     return lines
 
 
 def tidy_line(number: int, cells: list[str]) -> Line | None:
+    """The row without padding or empty cells at its end, or None if nothing is left."""
     cells = [_VOICED_IN_TWO.sub(_composed, cell).replace("\xa0", " ").strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
@@ -72,64 +78,86 @@ def _composed(found: re.Match[str]) -> str:
     return unicodedata.normalize("NFC", found[0])
 
 
-def _split(text: str, separator: str, *, quoted: bool) -> Iterator[Line]:
-    if not quoted:
-        for number, line in enumerate(io.StringIO(text, newline=None), start=1):
-            yield Line(number, _spaced_cells(line.strip()) if separator == _SPACES else line.split(separator))
-        return
+def _quoted_rows(text: str, separator: str, first_number: int) -> Iterator[Line]:
     csv.field_size_limit(MOST_TEXT_BYTES)
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
-    start = 1
+    number = first_number
     try:
         for cells in reader:
-            yield Line(start, cells)
-            start = reader.line_num + 1
+            yield Line(number, cells)
+            number = first_number + reader.line_num
     except csv.Error:
-        raise _BadQuote(start) from None
+        raise _BadQuote(number) from None
+
+
+def _plain_rows(text: str, separator: str, first_number: int) -> Iterator[Line]:
+    for number, line in enumerate(io.StringIO(text, newline=None), start=first_number):
+        yield Line(number, _plain_cells(line, separator))
+
+
+def _plain_cells(line: str, separator: str) -> list[str]:
+    return _spaced_cells(line.strip()) if separator == _SPACES else line.split(separator)
 
 
 def _spaced_cells(line: str) -> list[str]:
     """A word, perhaps its reading, and a meaning that may hold spaces of its own."""
     words = line.split()
-    if len(words) > 1 and all(map(headers.field_of, words)):
+    if _is_header(words):
         return words
     parts = _ENGLISH_FIRST.fullmatch(line) or _SPACED_ROW.fullmatch(with_word_set_apart(line))
     if not parts:
         return []
-    first, second, rest = (part or "" for part in parts.groups())
+    first, second, rest = parts.groups(default="")
     spelled, _, meaning = rest.partition(" ")
-    is_reading_first = not second and meaning and is_kana(first) and could_read(spelled, first)
-    return [spelled, first, meaning] if is_reading_first and is_known_reading(spelled, first) else [first, second, rest]
+    if not second and meaning and is_kana(first) and could_read(spelled, first) and is_known_reading(spelled, first):
+        return [spelled, first, meaning]
+    return [first, second, rest]
+
+
+def _is_header(names: list[str]) -> bool:
+    return len(names) > 1 and all(map(headers.field_of, names))
 
 
 def _separator(text: str) -> str:
     lines = (line[:2_000] for line in io.StringIO(text[:1_000_000], newline=None) if line.strip())
     sample = list(islice(lines, _SAMPLE_LINES))
-    if 2 * sum("\t" in line.strip() for line in sample) > len(sample):
+    if not sample or 2 * sum("\t" in line.strip() for line in sample) > len(sample):
         return "\t"
     for separator in _QUOTING:
-        names = [name.strip('" \n') for line in sample[:1] for name in line.split(separator)]
-        if len(names) > 1 and all(map(headers.field_of, names)):
+        if _is_header([name.strip('" \n') for name in sample[0].split(separator)]):
             return separator
-    scores = {separator: _score(sample, separator) for separator in (*_QUOTING, *_PLAIN, _SPACES)}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else "\t"
+    best = "\t"
+    best_score = 0.0
+    for separator in (*_QUOTING, *_PLAIN, _SPACES):
+        score = _score(sample, separator)
+        if score > best_score:
+            best = separator
+            best_score = score
+    return best
 
 
 def _score(sample: list[str], separator: str) -> float:
     """How well a separator sets words, readings and headers apart. Inside a meaning it sets nothing apart."""
-    if separator == _SPACES:
-        rows = [_spaced_cells(line.strip()) for line in sample]
-    elif separator in _QUOTING:
+    is_quoting = separator in _QUOTING
+    if is_quoting:
         rows = list(csv.reader(sample, delimiter=separator, skipinitialspace=True))
     else:
-        rows = [line.split(separator) for line in sample]
-    split = [[cell.strip() for cell in row] for row in rows if len(row) > 1 and (separator in _QUOTING or any(row[1:]))]
+        rows = [_plain_cells(line, separator) for line in sample]
+    split = [row for row in rows if len(row) > 1 and (is_quoting or any(row[1:]))]
     if not split or 2 * len(split) < len(rows):
         return 0
-    clean = sum(bool(_ONE_THING.fullmatch(cell) or headers.field_of(cell)) for row in split for cell in row[:4])
-    if separator in _QUOTING:
-        clean += sum(bool(_SPACED_JAPANESE.fullmatch(row[0])) and row[1].isascii() for row in split)
-    # In 食べる 吃，食用 either separator sets one thing apart, but only the space sets the word apart.
-    openings = sum(bool(_ONE_THING.fullmatch(row[0])) for row in split)
-    return (clean + 0.1 + openings / len(rows)) * (2 if separator in _QUOTING else 1)
+    set_apart = 0
+    openings = 0
+    for row in split:
+        cells = [cell.strip() for cell in row[:4]]
+        for cell in cells:
+            if _ONE_THING.fullmatch(cell) or headers.field_of(cell):
+                set_apart += 1
+        if is_quoting and _SPACED_JAPANESE.fullmatch(cells[0]) and cells[1].isascii():
+            set_apart += 1
+        # In 食べる 吃，食用 either separator sets one thing apart, but only the space sets the word apart.
+        if _ONE_THING.fullmatch(cells[0]):
+            openings += 1
+    # The 0.1 puts a separator that splits the rows at all above one that does not.
+    score = set_apart + 0.1 + openings / len(rows)
+    return 2 * score if is_quoting else score
