@@ -8,7 +8,8 @@ from typing import NamedTuple
 from japanese_learning_mcp.errors import UserError, clip
 from japanese_learning_mcp.importers.fields import cells, headers
 from japanese_learning_mcp.importers.fields.columns import NoWords
-from japanese_learning_mcp.importers.fields.entries import EntryReader, clipped_tags
+from japanese_learning_mcp.importers.fields.entries import clipped_tags
+from japanese_learning_mcp.importers.fields.entry_reader import EntryReader
 from japanese_learning_mcp.importers.fields.markup import plain_text
 from japanese_learning_mcp.importers.parsed import Entry, Line, Options, Parsed, Table
 from japanese_learning_mcp.japanese.languages import language_of

@@ -1,4 +1,4 @@
-"""Reading single cells: furigana, a word with its reading, the language of a meaning, a level."""
+"""Reading single cells: furigana, a word with its reading, a level, tags."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.japanese.languages import language_of
 from japanese_learning_mcp.japanese.normalize import (
     KANA,
     KANJI,
@@ -38,24 +39,32 @@ _LOANWORD_ORIGIN = re.compile(r"[a-z][a-z .'-]*")
 _NUMBERING = re.compile(r"^(?:\d{1,6}(?:[.、)．]\s*|\s+)|[-*]\s+|[・•●■□]\s*)(?=\D)")
 _USAGE_HINT = re.compile("な|の|に|と|する|します|だ|です|ない|たる|を.+|[がに](?:ある|いる|する|なる)")
 _LEVEL_TAG = re.compile(r"(?:^|[^a-z0-9])(?:jlpt[\W_]*n?|n)([1-5])(?![0-9a-z])")
+_TAG_SEPARATOR = re.compile("[,;，；、\n]")
 _SENTENCE_LENGTH = 16
 
 
 class Word(NamedTuple):
+    """A word, its reading or else nothing, and its further spellings."""
+
     expression: str
     reading: str
     spellings: list[str]
 
 
 def without_furigana(text: str) -> str:
-    return (
-        _FURIGANA.sub(lambda found: found[1] if _takes_furigana(found[1]) else found[0], text).strip()
-        if "[" in text
-        else text
-    )
+    """見落[みお]とす as 見落とす."""
+    if "[" not in text:
+        return text
+    return _FURIGANA.sub(_base_of, text).strip()
+
+
+def _base_of(furigana: re.Match[str]) -> str:
+    """Brackets after kana hold something else, and stay."""
+    return furigana[0] if is_kana(furigana[1]) else furigana[1]
 
 
 def without_marks(text: str) -> str:
+    """Without the pitch numbers, verb groups and parts of speech that textbooks add to a word."""
     return re.sub(" +", " ", _MARKS.sub(" ", text[: 10 * WORD_LIMIT])).strip()
 
 
@@ -68,38 +77,46 @@ def reading_of(text: str) -> str:
     """A reading cell as kana, whether it holds kana or a word with furigana."""
     text = _CLOSING_PITCH.sub("", without_marks(text))
     if "[" in text and without_furigana(text) != text:
-        text = _FURIGANA.sub(lambda found: _sound_of(found[1], found[2]), text).replace(" ", "")
+        text = _FURIGANA.sub(_sound_of, text).replace(" ", "")
     return "; ".join(text.splitlines())
 
 
-def _takes_furigana(base: str) -> bool:
-    return not is_kana(base)
-
-
-def _sound_of(base: str, sound: str) -> str:
+def _sound_of(furigana: re.Match[str]) -> str:
     """In 引[ひ]っ越[こ]し the second base reads as っ越, though only 越 is meant."""
+    base, sound = furigana.groups()
     lead = re.split(f"[{KANJI}A-Za-z0-9０-９]", base, maxsplit=1)[0]
     spelled_out = len(sound) > len(lead) and to_hiragana(sound).startswith(to_hiragana(lead))
     return sound if spelled_out else lead + sound
 
 
 def read_word(cell: str, reading_cell: str = "") -> Word:
-    text, reading = _NUMBERING.sub("", without_marks(cell)), reading_of(reading_cell)
+    """The word in a cell, which may hold its reading and further spellings too."""
+    text = _NUMBERING.sub("", without_marks(cell))
+    reading = reading_of(reading_cell)
     if not has_japanese(reading) and (is_kana(text) or PLACEHOLDER.fullmatch(reading)):
         reading = ""
     if not text or _stands_in_for_kanji(text, reading):
-        return Word(reading, "" if kanji_in(bare(reading)) else reading, [])
+        return Word(reading, _whole_reading(reading), [])
     if not reading and (listed := _spellings_and_readings(text)):
         return listed
-    if (plain := without_furigana(text)) != text:
-        text, reading = plain, reading or reading_of(text)
-    elif pair := _word_and_reading(" ".join(text.split())):
-        text, reading = (pair[0], reading or pair[1]) if not reading or reading == pair[1] else (text, reading)
+    plain = without_furigana(text)
+    if plain != text:
+        reading = reading or reading_of(text)
+        text = plain
+    else:
+        pair = _word_and_reading(" ".join(text.split()))
+        if pair and reading in ("", pair.reading):
+            text = pair.expression
+            reading = pair.reading
     if is_kana(text) and kanji_in(reading) and could_read(reading, text):
         return Word(reading, text, [text])
     first, *others = _spellings(" ".join(text.split()), reading)
-    # Furigana on only some of the kanji leaves a reading that is none.
-    return Word(first, "" if kanji_in(bare(reading)) else reading, others)
+    return Word(first, _whole_reading(reading), others)
+
+
+def _whole_reading(reading: str) -> str:
+    """Furigana on only some of the kanji leaves a reading that is none."""
+    return "" if kanji_in(bare(reading)) else reading
 
 
 def _stands_in_for_kanji(text: str, reading: str) -> bool:
@@ -113,50 +130,62 @@ def _spellings_and_readings(text: str) -> Word | None:
     parts = text.split(", ")
     readings = list(filter(is_kana, parts))
     spelled = [part for part in parts if part not in readings]
-    if not readings or not spelled or not all(any(could_read(part, kana) for kana in readings) for part in spelled):
+    if not readings or not spelled:
         return None
+    for spelling in spelled:
+        if not any(could_read(spelling, reading) for reading in readings):
+            return None
     return Word(parts[0], "; ".join(readings), [part for part in spelled if part != parts[0]])
 
 
-def _word_and_reading(text: str) -> tuple[str, str] | None:
+def _word_and_reading(text: str) -> Word | None:
+    """From 橋（はし）, はし【橋】, 橋 はし or 食(た)べる."""
     if pair := _PAIR.fullmatch(text):
-        first, second = pair[1], pair[3] or pair[4]
+        first, bracket, inside, after = pair.groups()
+        second = inside or after
         if first == second and is_kana(first):
-            return first, second
+            return Word(first, second, [])
         if could_read(first, second) and (not _USAGE_HINT.fullmatch(second) or is_known_reading(first, second)):
-            return first, second
+            return Word(first, second, [])
         # Round brackets after kana usually hold a label, as in そうだ（伝聞）.
-        if could_read(second, first) and (pair[2] in ("【", "[") or is_known_reading(second, first)):
-            return second, first
-    if not _ROUND_FURIGANA.search(text):
+        if could_read(second, first) and (bracket in ("【", "[") or is_known_reading(second, first)):
+            return Word(second, first, [])
+    if not _ROUND_FURIGANA.search(text) or text.endswith((")", "）")):
         return None
-    word, reading = _ROUND_FURIGANA.sub(r"\1", text), _ROUND_FURIGANA.sub(r"\2", text)
-    return (word, reading) if could_read(word, reading) and not text.endswith((")", "）")) else None
+    word = _ROUND_FURIGANA.sub(r"\1", text)
+    reading = _ROUND_FURIGANA.sub(r"\2", text)
+    return Word(word, reading, []) if could_read(word, reading) else None
 
 
 def is_known_reading(word: str, reading: str) -> bool:
+    """Whether the dictionary reads the word so."""
     return not starts_with_tilde(reading) and to_hiragana(reading) in dictionary.likely_readings(word)
 
 
 def could_read(word: str, reading: str) -> bool:
     """Whether `reading` is kana that fits around the kana in `word`."""
-    word, reading = bare(word), to_hiragana(bare(reading))
+    word = bare(word)
+    reading = to_hiragana(bare(reading))
     if not kanji_in(word) or not is_kana(reading) or len(reading) < len(word) - 1:
         return False
-    runs = re.split(f"[^{KANA}]+|[ヶヵ]", word)
-    position = 0
-    for index, run in enumerate(map(to_hiragana, runs)):
-        position = reading.find(run, position + bool(index))
-        if position < 0 or (index == 0 and position):
+    runs = [to_hiragana(run) for run in re.split(f"[^{KANA}]+|[ヶヵ]", word)]
+    if not reading.startswith(runs[0]):
+        return False
+    position = len(runs[0])
+    for run in runs[1:]:
+        # The kanji before this run take at least one kana.
+        position = reading.find(run, position + 1)
+        if position < 0:
             return False
         position += len(run)
-    return reading.endswith(to_hiragana(runs[-1]))
+    return reading.endswith(runs[-1])
 
 
 def _spellings(text: str, reading: str) -> list[str]:
     # A comma is part of a phrase, unless a single reading shows that it lists spellings of one word.
     lists_with_commas = bool(reading) and not re.search("[,、]", reading)
-    parts = [part.strip() for part in re.split("[;；,、/／]" if lists_with_commas else "[;；]", text)]
+    separators = "[;；,、/／]" if lists_with_commas else "[;；]"
+    parts = [part.strip() for part in re.split(separators, text)]
     if not all(parts) or is_sentence(text) or any(part.count("(") != part.count(")") for part in parts):
         return [text]
     if re.search("[,、/／]", text) and lists_with_commas and not all(could_read(part, reading) for part in parts):
@@ -164,7 +193,13 @@ def _spellings(text: str, reading: str) -> list[str]:
     return parts
 
 
+def is_chinese(text: str) -> bool:
+    """Whether it surely is. Bare kanji that both languages use are not."""
+    return language_of(text) == "zh"
+
+
 def is_sentence(text: str) -> bool:
+    """Whether it has kana, and ends like a sentence or is too long for a word."""
     return count_kana(text) > 0 and (ends_like_a_sentence(text) or len(bare(text)) > _SENTENCE_LENGTH)
 
 
@@ -179,17 +214,26 @@ def is_pattern(text: str) -> bool:
 
 
 def level_in(cell: str) -> str | None:
+    """The level in a cell that is known to hold one, where a bare 3 or 3級 is N3."""
     bare_number = re.fullmatch(r"([1-5])(?:\.0)?[級级]?", unicodedata.normalize("NFKC", cell))
     return f"N{bare_number[1]}" if bare_number else easiest_level([cell])
 
 
 def easiest_level(tags: Iterable[str]) -> str | None:
     """From tags such as N3, JLPT::N3 or JLPT_3. One with an N is trusted first: the old test had other numbers."""
-    found = [match for tag in tags for match in _LEVEL_TAG.finditer(unicodedata.normalize("NFKC", tag).lower())]
-    levels = [f"N{match[1]}" for match in found if "n" in match[0]] or [f"N{match[1]}" for match in found]
-    return min(levels, key=LEVELS.index, default=None)
+    with_n = []
+    without_n = []
+    for tag in tags:
+        for found in _LEVEL_TAG.finditer(unicodedata.normalize("NFKC", tag).lower()):
+            if "n" in found[0]:
+                with_n.append(f"N{found[1]}")
+            else:
+                without_n.append(f"N{found[1]}")
+    return min(with_n or without_n, key=LEVELS.index, default=None)
 
 
 def tags_in(cell: str) -> list[str]:
-    parts = re.split("[,;，；、\n]" if re.search("[,;，；、\n]", cell) else r"\s", cell)
-    return [tag for part in parts if (tag := " ".join(part.split()))]
+    """Spaces part tags only where nothing else does."""
+    if not _TAG_SEPARATOR.search(cell):
+        return cell.split()
+    return [" ".join(part.split()) for part in _TAG_SEPARATOR.split(cell) if part.strip()]

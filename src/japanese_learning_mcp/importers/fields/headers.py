@@ -1,7 +1,8 @@
 """What column headers and Anki field names mean, in English, Japanese and Chinese."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from japanese_learning_mcp.japanese.normalize import fold
 
@@ -49,9 +50,10 @@ _NAMES = {
     ),
     UNTELLING: "front back text question answer 表面 裏面 正面 背面 問題 答え 文字",
 }
-_BY_NAME = {fold(name): (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
-_SENTENCE, _MEANING = "sent|example|例文|例句", "mean|def|transl|gloss|意味|訳|释义|意思|翻译"
-_ENGLISH, _CHINESE = "english|英", "chinese|中文|中国語"
+_SENTENCE = "sent|example|例文|例句"
+_MEANING = "mean|def|transl|gloss|意味|訳|释义|意思|翻译"
+_ENGLISH = "english|英"
+_CHINESE = "chinese|中文|中国語"
 # For names that are not listed, the first pattern that fits.
 _PATTERNS = {
     "audio|sound|image|picture|pitch|freq|index|cloze|音声|音频|画像|图片|^is.*card$|hint": IGNORED,
@@ -68,28 +70,49 @@ _PATTERN_RANK = 1_000
 _LONGEST_NAME = 40
 
 
+class Role(NamedTuple):
+    """What a name says about its column."""
+
+    # A field, IGNORED or UNTELLING.
+    field: str
+    # Among rivals for that field, the lowest wins.
+    rank: int
+
+
 def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", fold(name))
 
 
+@cache
+def _role_by_name() -> dict[str, Role]:
+    roles = {}
+    for field, names in _NAMES.items():
+        for rank, name in enumerate(names.split()):
+            roles[fold(name)] = Role(field, rank)
+    return roles
+
+
 @lru_cache(maxsize=1024)
-def _listed(name: str) -> tuple[str, int] | None:
-    return _BY_NAME.get(_key(name)) if len(name) <= _LONGEST_NAME else None
+def _listed(name: str) -> Role | None:
+    return _role_by_name().get(_key(name)) if len(name) <= _LONGEST_NAME else None
 
 
 def field_of(name: str) -> str | None:
     """The field of a listed name. Strict enough to tell a header from a row of words."""
-    listed = _listed(name) or _listed(re.sub(r"[(（].*", "", name[:_LONGEST_NAME]))
-    return listed[0] if listed else None
+    role = _listed(name) or _listed(re.sub(r"[(（].*", "", name[:_LONGEST_NAME]))
+    return role.field if role else None
 
 
-def role_of(name: str) -> tuple[str, int] | None:
-    """The likely field of something known to be a name, and its rank among rivals for that field."""
-    if listed := _listed(name):
-        return listed
-    fitting = (field for pattern, field in _PATTERNS.items() if re.search(pattern, _key(name)))
-    field = next(fitting, None) or field_of(name)
-    return (field, _PATTERN_RANK) if field else None
+def role_of(name: str) -> Role:
+    """The likely role of something known to be a name."""
+    if role := _listed(name):
+        return role
+    for pattern, fitting in _PATTERNS.items():
+        if re.search(pattern, _key(name)):
+            return Role(fitting, _PATTERN_RANK)
+    if field := field_of(name):
+        return Role(field, _PATTERN_RANK)
+    return Role(UNTELLING, 0)
 
 
 def names_grammar(name: str) -> bool:
@@ -97,6 +120,7 @@ def names_grammar(name: str) -> bool:
 
 
 def names_jlpt(name: str) -> bool:
+    """Whether it says that its levels are those of the JLPT, which a bare "Level" does not."""
     return bool(re.search("jlpt|級|级", _key(name)))
 
 
@@ -105,4 +129,5 @@ def names_kanji(name: str) -> bool:
 
 
 def names_kanji_reading(name: str) -> bool:
+    """Whether it names the on or kun readings."""
     return _key(name) in _KANJI_READINGS.split()

@@ -1,4 +1,7 @@
-"""Anki's HTML, sound and cloze markup, reduced to plain text. Ruby becomes bracketed furigana."""
+"""Anki's HTML, sound and cloze markup, reduced to plain text. Ruby becomes bracketed furigana.
+
+`html.parser` is not used: it raises on `<![x]>`, and takes seconds over a long field of unclosed tags.
+"""
 
 import html
 import re
@@ -13,28 +16,54 @@ _DICTIONARY_ENTRY = re.compile(r"<li data-dictionary=[^<>]*>")
 _DICTIONARY_NAME = re.compile(r"<i>\([^<>]*\)</i>")
 _GLOSSES = re.compile(r'<[uo]l [^<>]*?data-sc-content="glossary"[^<>]*>.*?(?:</[uo]l>|\Z)', re.DOTALL)
 _BLOCKS = {"br", "div", "p", "li", "tr", "ul", "ol", "hr", "table", "h1", "h2", "h3", "h4", "details", "summary"}
-_RUBY = {"ruby": " ", "rt": "[", "/rt": "]", "td": " "}
+_TEXT_BY_TAG = {"ruby": " ", "rt": "[", "/rt": "]", "td": " "}
 _DEEPEST_CLOZE = 5
 
 
 def plain_text(field: str, *, has_html: bool) -> str:
-    text = _SOUND.sub("", field[:_LONGEST_FIELD])
-    for _ in range(_DEEPEST_CLOZE if "{{c" in text else 0):
-        text = _CLOZE.sub(lambda cloze: cloze[1].partition("::")[0], text)
+    """The text of a field without empty lines or runs of spaces, and with each cloze's answer filled in."""
+    text = _without_clozes(_SOUND.sub("", field[:_LONGEST_FIELD]))
     if has_html:
-        text = _only_glosses(_HIDDEN.sub("", _COMMENT.sub("", text)))
-        text = html.unescape(_TAG.sub(_replace_tag, text))
-    lines = (" ".join(filter(None, line.replace("\xa0", " ").split(" "))).strip() for line in text.splitlines())
-    return "\n".join(filter(None, lines))
+        text = _without_html(text)
+    return "\n".join(filter(None, map(_tidy_spaces, text.splitlines())))
+
+
+def _without_clozes(text: str) -> str:
+    if "{{c" not in text:
+        return text
+    for _ in range(_DEEPEST_CLOZE):
+        text = _CLOZE.sub(_cloze_answer, text)
+    return text
+
+
+def _cloze_answer(cloze: re.Match[str]) -> str:
+    answer, _, _hint = cloze[1].partition("::")
+    return answer
+
+
+def _without_html(markup: str) -> str:
+    markup = _COMMENT.sub("", markup)
+    markup = _HIDDEN.sub("", markup)
+    markup = _only_glosses(markup)
+    return html.unescape(_TAG.sub(_replace_tag, markup))
 
 
 def _only_glosses(markup: str) -> str:
     """Yomitan wraps a definition in the dictionary's name, tags, examples and credits."""
     before, *entries = _DICTIONARY_ENTRY.split(markup)
-    glosses = ("".join(_GLOSSES.findall(entry)) or _DICTIONARY_NAME.sub("", entry, count=1) for entry in entries)
-    return "<br>".join([before, *glosses])
+    parts = [before]
+    for entry in entries:
+        glosses = "".join(_GLOSSES.findall(entry))
+        parts.append(glosses or _DICTIONARY_NAME.sub("", entry, count=1))
+    return "<br>".join(parts)
 
 
 def _replace_tag(tag: re.Match[str]) -> str:
+    slash = tag[1]
     name = tag[2].lower()
-    return "\n" if name in _BLOCKS else _RUBY.get(tag[1] + name, "")
+    return "\n" if name in _BLOCKS else _TEXT_BY_TAG.get(slash + name, "")
+
+
+def _tidy_spaces(line: str) -> str:
+    words = line.replace("\xa0", " ").split(" ")
+    return " ".join(filter(None, words)).strip()

@@ -22,50 +22,72 @@ _LONGEST_LINE = 500
 
 
 class Back(NamedTuple):
-    reading: str
-    meaning: str
-    example: str
-    translation: str
+    """What the back of a card says about a word. A part that it lacks is empty."""
+
+    reading: str = ""
+    meaning: str = ""
+    example: str = ""
+    translation: str = ""
 
 
-def split_word(cell: str) -> tuple[str, str]:
+class Split(NamedTuple):
+    """A text cut in two. Either part may be empty."""
+
+    opening: str
+    rest: str
+
+
+def split_word(cell: str) -> Split:
     """The Japanese that a cell opens with, and what else follows. A cell of one thing has nothing else."""
     first, _, below = cell.partition("\n")
     if not has_japanese(first) or all(map(is_kana, cell.split())):
-        return cell, ""
+        return Split(cell, "")
     found = _READING_THEN_GLOSS.fullmatch(first) or _WORD_THEN_GLOSS.fullmatch(cells.with_word_set_apart(first))
-    is_gloss = found and not found[2].isdigit() and not count_kana(found[2].split()[0])
-    if found and (is_gloss or _is_example_of(found[1], found[2])):
-        return found[1], f"{found[2]}\n{below}".strip()
-    return (first, below) if language_of(first) != "en" and not cells.is_sentence(first) else (cell, "")
+    if found:
+        word, after = found.groups()
+        is_gloss = not after.isdigit() and not count_kana(after.split()[0])
+        if is_gloss or _is_example_of(word, after):
+            return Split(word, f"{after}\n{below}".strip())
+    if language_of(first) == "en" or cells.is_sentence(first):
+        return Split(cell, "")
+    return Split(first, below)
 
 
 def read_back(word: str, text: str, *, is_beside_word: bool, takes_example: bool) -> Back:
     """Tell a meaning from the reading and the example that came with it."""
     if not has_japanese(text):
-        return Back("", text, "", "")
-    if is_beside_word and any(cells.could_read(word, kana) for kana in (text, text.removesuffix("する"))):
-        return Back(text, "", "", "")
+        return Back(meaning=text)
+    if is_beside_word and (cells.could_read(word, text) or cells.could_read(word, text.removesuffix("する"))):
+        return Back(reading=text)
     reading, rest = _split_off_reading(word, text)
+    if not takes_example:
+        return Back(reading, rest)
     lines = rest.split("\n")
-    if takes_example and len(lines) == 1 and len(rest) < _LONGEST_LINE:
+    if len(lines) == 1 and len(rest) < _LONGEST_LINE:
         lines = _CLOSING_SENTENCE.split(rest, maxsplit=1)
     at = next((index for index, line in enumerate(lines) if _is_example_of(word, line)), None)
     # Among Japanese lines alone, one that holds the word is as likely a sense of its definition.
-    if at is None or not takes_example or not (is_beside_word or any(language_of(line) != "ja" for line in lines)):
-        return Back(reading, rest, "", "")
-    following = lines[at + 1] if at + 1 < len(lines) and (at > 0 or is_beside_word) else ""
-    is_translated = bool(following) and not count_kana(following) and not _SENSE_NUMBER.match(following)
-    meaning = [*lines[:at], *lines[at + 1 + is_translated :]]
-    return Back(reading, "\n".join(meaning), lines[at], following if is_translated else "")
+    if at is None or (not is_beside_word and set(map(language_of, lines)) == {"ja"}):
+        return Back(reading, rest)
+    example = lines.pop(at)
+    translation = ""
+    # Under an example that opens the back stands the meaning, not a translation.
+    if at < len(lines) and (at > 0 or is_beside_word) and _may_translate(lines[at]):
+        translation = lines.pop(at)
+    return Back(reading, "\n".join(lines), example, translation)
+
+
+def _may_translate(line: str) -> bool:
+    return bool(line) and not count_kana(line) and not _SENSE_NUMBER.match(line)
 
 
 def read_definition(word: str, text: str) -> Back:
     """A column that is named as the meaning is kept as written, apart from a reading that opens it."""
-    found = _LEADING_READING.fullmatch(text)
-    if found and found[2] and _reads(word, found[1], found[2]) and not count_kana(found[2][:10]):
-        return Back(found[1], found[2], "", "")
-    return Back("", text, "", "")
+    if found := _LEADING_READING.fullmatch(text):
+        kana, rest = found.groups()
+        if rest and _reads(word, kana, rest) and not count_kana(rest[:10]):
+            return Back(kana, rest)
+    return Back(meaning=text)
 
 
 def quotes(word: str, text: str) -> bool:
@@ -79,24 +101,33 @@ def _is_example_of(word: str, line: str) -> bool:
     return cells.ends_like_a_sentence(line) and quotes(word, line)
 
 
-def _split_off_reading(word: str, text: str) -> tuple[str, str]:
-    head, rest = split_word(text)
-    repeated = cells.read_word(head)
+def _split_off_reading(word: str, text: str) -> Split:
+    """The word's reading if the text gives it, and the rest without the word if the text repeats that."""
+    opening, rest = split_word(text)
+    repeated = cells.read_word(opening)
     if repeated.expression != word:
         return _split_off_kana(word, text)
-    reading, rest = (repeated.reading, rest) if repeated.reading else _split_off_kana(word, rest)
+    if repeated.reading:
+        return Split(repeated.reading, rest)
+    reading, rest = _split_off_kana(word, rest)
+    if reading or count_kana(word):
+        return Split(reading, rest)
     # Bare kanji may be the word again, or its Chinese meaning.
-    return (reading, rest) if reading or count_kana(word) else ("", text)
+    return Split("", text)
 
 
-def _split_off_kana(word: str, text: str) -> tuple[str, str]:
-    found = _LEADING_READING.fullmatch(text)
-    if found and is_kana(word) and text.split()[0].strip("()（）【】:：") == word:
-        return "", found[2]
-    if found and _reads(word, found[1], found[2]):
-        return found[1], found[2]
-    found = _TRAILING_READING.fullmatch(text) if len(text) < _LONGEST_LINE else None
-    return (found[2], found[1].strip()) if found and cells.is_known_reading(word, found[2]) else ("", text)
+def _split_off_kana(word: str, text: str) -> Split:
+    if leading := _LEADING_READING.fullmatch(text):
+        kana, rest = leading.groups()
+        if is_kana(word) and text.split()[0].strip("()（）【】:：") == word:
+            return Split("", rest)
+        if _reads(word, kana, rest):
+            return Split(kana, rest)
+    if len(text) < _LONGEST_LINE and (trailing := _TRAILING_READING.fullmatch(text)):
+        rest, kana = trailing.groups()
+        if cells.is_known_reading(word, kana):
+            return Split(kana, rest.strip())
+    return Split("", text)
 
 
 def _reads(word: str, kana: str, rest: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from japanese_learning_mcp.exporters import csv
 from japanese_learning_mcp.importers.fields.columns import NoWords
-from japanese_learning_mcp.importers.fields.entries import EntryReader
+from japanese_learning_mcp.importers.fields.entry_reader import EntryReader
 from japanese_learning_mcp.importers.parsed import Line, Options, Parsed, Table, width_of
 from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.japanese.languages import language_of
