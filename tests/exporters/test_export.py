@@ -1,5 +1,6 @@
 import csv
-import json
+import re
+from itertools import chain
 
 import pytest
 from anki.collection import ImportCsvRequest
@@ -17,7 +18,8 @@ def export(tutor, cli, tmp_path):
         tutor.save(
             word, "そら", meaning_en=text, meaning_zh="天", notes=text, example=text, tags=["a", "-b"], jlpt_level="N3"
         )
-    tutor.save("空", "から", homograph=True), tutor.save("日", item_type="kanji")
+    tutor.save("空", "から", homograph=True)
+    tutor.save("日", item_type="kanji")
     tutor.record_session(
         mistakes=[
             {
@@ -55,7 +57,8 @@ def test_csv_is_marked_as_utf8_and_holds_no_formula(export):
     path = export("csv")
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     with path.open(encoding="utf-8-sig", newline="") as file:
-        assert not [cell for row in csv.reader(file) for cell in row if cell.startswith(tuple("=+-@\t\r"))]
+        for cell in chain.from_iterable(csv.reader(file)):
+            assert not cell.startswith(tuple("=+-@\t\r"))
 
 
 def test_markdown_is_a_stable_notebook_in_which_text_stays_text(export):
@@ -66,7 +69,10 @@ def test_markdown_is_a_stable_notebook_in_which_text_stays_text(export):
         "## Mistakes",
         "## Study journal",
     ]
-    assert "<" not in text and "&lt;script&gt;" in text and r"\*z\*" in text and "駅で会う" in text
+    assert "<" not in text
+    assert "&lt;script&gt;" in text
+    assert r"\*z\*" in text
+    assert "駅で会う" in text
     assert export("markdown").read_text(encoding="utf-8") == text
 
 
@@ -80,10 +86,13 @@ def test_real_anki_imports_items_and_mistakes_and_a_second_time_duplicates_nothi
         first = import_into(col)
         tutor.save("日", item_type="kanji", meaning_en="sun")
         second = import_into(col)
-        assert len(first) == 8 and first.keys() == second.keys() and len(col.find_notes("sun")) == 1
+        assert len(first) == 8
+        assert first.keys() == second.keys()
+        assert len(col.find_notes("sun")) == 1
         assert len(col.find_notes('"deck:Japanese memory::Mistakes" 駅で会う')) == 1
         for note in second.values():
-            assert "<script" not in note.cards()[0].answer() and not note.cards()[0].answer_av_tags()
+            assert "<script" not in note.cards()[0].answer()
+            assert not note.cards()[0].answer_av_tags()
 
 
 def test_jsonl_goes_only_into_an_empty_memory_and_exports_again_the_same(export, cli, tutor, tmp_path, monkeypatch):
@@ -95,28 +104,27 @@ def test_jsonl_goes_only_into_an_empty_memory_and_exports_again_the_same(export,
     monkeypatch.setenv("JAPANESE_LEARNING_MCP_DB", str(tmp_path / "new.db"))
     assert "change_id" not in cli("import", path)
     cli("export", "-o", tmp_path / "again.jsonl")
-    assert (tmp_path / "again.jsonl").read_bytes() == path.read_bytes() and discrepancies(tmp_path / "new.db") == []
+    assert (tmp_path / "again.jsonl").read_bytes() == path.read_bytes()
+    assert discrepancies(tmp_path / "new.db") == []
     with tutor_on(tmp_path / "new.db") as copy:
         assert copy.get_briefing() == tutor.get_briefing()
 
 
 @pytest.mark.parametrize(
-    ("spoil", "cause"),
+    ("pattern", "replacement", "cause"),
     [
-        (lambda lines: lines[:-3], "cut short"),
-        (lambda lines: [*lines[:5], lines[5][:20]], "line 6"),
-        (
-            lambda lines: [json.dumps({"format": "japanese-learning-mcp", "format_version": 2}), *lines[1:]],
-            "newer version",
-        ),
-        (lambda lines: [line.replace('"operation"', '"x) VALUES (1); --"') for line in lines], "damaged"),
-        (lambda lines: [line.replace('"change":1}', '"change":99}') for line in lines], "missing"),
-        (lambda lines: [line.replace('"made_at":', '"made_at":"x","y":') for line in lines], "damaged"),
+        (r"(.*\n){3}\Z", "", "cut short"),
+        (r"\A((?:.*\n){5}.{20})[\s\S]*", r"\1", "line 6"),
+        ('"format_version":1', '"format_version":2', "newer version"),
+        ('"operation"', '"x) VALUES (1); --"', "damaged"),
+        ('"change":1}', '"change":99}', "missing"),
+        ('"made_at":', '"made_at":"x","y":', "damaged"),
     ],
+    ids=["last lines lost", "cut within line 6", "newer", "unknown column", "unknown change", "wrong type"],
 )
-def test_a_spoilt_jsonl_is_refused_whole(export, cli, tmp_path, monkeypatch, spoil, cause):
+def test_a_spoilt_jsonl_is_refused_whole(export, cli, tmp_path, monkeypatch, pattern, replacement, cause):
     path = export("jsonl")
-    path.write_text("\n".join(spoil(path.read_text(encoding="utf-8").splitlines())), encoding="utf-8")
+    path.write_text(re.sub(pattern, replacement, path.read_text(encoding="utf-8")), encoding="utf-8")
     monkeypatch.setenv("JAPANESE_LEARNING_MCP_DB", str(tmp_path / "new.db"))
     with pytest.raises(Refused, match=cause):
         cli("import", path)

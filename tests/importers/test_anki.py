@@ -34,12 +34,11 @@ NOTE_TYPES = {
 }  # fmt: skip
 
 
-# Without field names, nothing tells JPMN's Key from its Word.
-@pytest.mark.parametrize(
-    ("name", "file"),
-    [(name, file) for name in NOTE_TYPES for file in ("c.anki2", "notes.txt") if (name, file) != ("JPMN", "notes.txt")],
-)
+@pytest.mark.parametrize("file", ["c.anki2", "notes.txt"])
+@pytest.mark.parametrize("name", NOTE_TYPES)
 def test_each_note_type_gives_the_word_with_the_sentence_as_its_example(tmp_path, cli, database, name, file):
+    if (name, file) == ("JPMN", "notes.txt"):
+        pytest.skip("without field names, nothing tells JPMN's Key from its Word")
     fields = NOTE_TYPES[name]
     with collection(tmp_path / "c.anki2") as col:
         add_note_type(col, name, fields, ["{{" + next(iter(fields)) + "}}"])
@@ -111,9 +110,11 @@ def test_a_newer_export_adds_only_what_is_new_even_after_a_correction(tmp_path, 
     add_reviews(col, [(THEN + 9000, col.forward, 3, 90)])
     add_note(col, "Basic", {"Front": "箸", "Back": "chopsticks"}, "日本語")
     second = cli("import", export_package(col, tmp_path / "deck.apkg"))
-    assert [second[name] for name in ("created", "updated", "unchanged", "reviews")] == [1, 1, 2, 1]
-    cli("undo", second["change_id"]), cli("undo", first["change_id"])
-    assert cli("import", tmp_path / "deck.apkg")["reviews"] == 4 and discrepancies(database) == []
+    assert (second["created"], second["updated"], second["unchanged"], second["reviews"]) == (1, 1, 2, 1)
+    cli("undo", second["change_id"])
+    cli("undo", first["change_id"])
+    assert cli("import", tmp_path / "deck.apkg")["reviews"] == 4
+    assert discrepancies(database) == []
 
 
 def test_deck_and_status_flags(tmp_path, col, cli, database):
@@ -166,7 +167,8 @@ def test_truncated_and_oversized_packages_are_refused(tmp_path, col, cli, monkey
 @pytest.mark.parametrize("path", sorted((REAL_DATA / "anki").glob("*")), ids=lambda path: path.name)
 def test_each_real_export_gives_its_eleven_notes_once(cli, database, path):
     report = cli("import", path)
-    assert (report["created"], report["skipped"], report["reviews"]) == (11, [], 0 if path.suffix == ".txt" else 17)
+    assert (report["created"], report["skipped"]) == (11, [])
+    assert report["reviews"] == (0 if path.suffix == ".txt" else 17)
     assert cli("import", path)["unchanged"] == 11
     items = stored_items(database, "expression", "reading", "meaning_en", "meaning_zh", "example")
     assert items[5:7] == [

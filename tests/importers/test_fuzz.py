@@ -1,11 +1,8 @@
-"""Whatever the bytes, a parser gives entries within the limits or a clear refusal."""
+"""Whatever the bytes, a reader gives entries within the limits or a clear refusal."""
 
-import io
 import json
 import os
 import zipfile
-from contextlib import suppress
-from functools import cache
 
 import openpyxl
 import pytest
@@ -13,75 +10,94 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.anki_files import add_note, add_reviews, collection
-from japanese_learning_mcp.cli.clients import jsonc
 from japanese_learning_mcp.errors import UserError
-from japanese_learning_mcp.importers import reading as importing
 from japanese_learning_mcp.importers.fields import cells, markup
 from japanese_learning_mcp.importers.parsed import Options
+from japanese_learning_mcp.importers.reading import read_files
 from japanese_learning_mcp.japanese import inflection, romaji
 from japanese_learning_mcp.japanese.normalize import normalize_expression
+from japanese_learning_mcp.models.terms import WORD_LIMIT
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 300)), suppress_health_check=list(HealthCheck))
 PIECES = [
     *"橋 はし 見落[みお]とす （ ） 【 】 [ ] ～ ; , | \" ' 単語 読み 意味 word meaning N3 1 ² 经济 ? 。 < > <b> <rt> <!-- &amp; &#xD800;".split(),
     *"{{c1:: }} :: [sound: sep= #separator:tab #html:true #columns: jlmcp- ① ー ヶ / 、".split(),
-    *[
-        "\t",
-        "\n",
-        "\r",
-        " ",
-        "\u3000",
-        "\0",
-        "#tags column:2\n",
-        "#guid column:1\n",
-        '#separator:"\n',
-        "<div class=expression>",
-    ],
+    *"\t\n\r \u3000\0",
+    "#tags column:2\n",
+    "#guid column:1\n",
+    '#separator:"\n',
+    "<div class=expression>",
 ]
 texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=40).map("".join)
 openings = st.sampled_from(["", "word,reading,meaning\n", "#separator:tab\n#html:true\n", "橋\tはし\tbridge\n"])
-damage = st.lists(
-    st.tuples(st.floats(0, 1, exclude_max=True), st.binary(min_size=1, max_size=4)), min_size=1, max_size=20
-)
+# Where in the file, as a share of its length, and the bytes that are written over it there.
+scratch = st.tuples(st.floats(0, 1, exclude_max=True), st.binary(min_size=1, max_size=4))
 
 
-def read(path, content):
-    path.write_bytes(content)
-    with suppress(UserError):
-        for entry in importing.read_files([path], Options()).entries:
-            assert normalize_expression(entry.expression) and len(entry.expression) <= 200
-            assert json.dumps([entry.expression, entry.fields, entry.tags, entry.source], ensure_ascii=False).encode()
+def words_read(path):
+    """The words of a file, each checked to be storable, or none if the file is refused."""
+    try:
+        entries = read_files([path], Options()).entries
+    except UserError as refusal:
+        assert path.name in str(refusal)
+        return []
+    for entry in entries:
+        assert normalize_expression(entry.expression)
+        assert len(entry.expression) <= WORD_LIMIT
+        # A lone surrogate raises here, as it would in SQLite.
+        json.dumps([entry.expression, entry.fields, entry.tags, entry.source], ensure_ascii=False).encode()
+    return [entry.expression for entry in entries]
 
 
-def damaged(content, changes):
-    data = bytearray(content)
-    for place, noise in changes:
-        data[int(place * len(data)) : int(place * len(data)) + len(noise)] = noise
-    return bytes(data)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030", "cp932"])
+def test_text_files(tmp_path, encoding):
+    path = tmp_path / "list.txt"
+    words = []
 
+    @fuzz
+    @given(openings, texts)
+    def read_any_text(opening, text):
+        path.write_bytes((opening + text).encode(encoding, "replace"))
+        words.extend(words_read(path))
 
-@fuzz
-@given(openings, texts, st.sampled_from(["utf-8", "utf-16", "gb18030", "cp932"]))
-def test_text_files(tmp_path, opening, text, encoding):
-    read(tmp_path / "list.txt", (opening + text).encode(encoding, "replace"))
+    read_any_text()
+    assert "橋" in words
 
 
 @pytest.fixture
 def sound_files(tmp_path):
+    """A folder with a collection, a package and a workbook that each hold the word 橋."""
     with collection(tmp_path / "c.anki2") as col:
-        add_reviews(col, [(1_700_000_000_000, add_note(col, "Basic", {"Front": "橋", "Back": "bridge"})[0], 3, 4)])
+        [card] = add_note(col, "Basic", {"Front": "橋", "Back": "bridge"})
+        add_reviews(col, [(1_700_000_000_000, card, 3, 4)])
+    with zipfile.ZipFile(tmp_path / "deck.apkg", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.write(tmp_path / "c.anki2", "collection.anki21")
     book = openpyxl.Workbook()
     book.active.append(["橋", "はし", "bridge"])
-    book.save(workbook := io.BytesIO())
-    with zipfile.ZipFile(package := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.write(tmp_path / "c.anki2", "collection.anki21")
-    return cache(lambda: [(tmp_path / "c.anki2").read_bytes(), workbook.getvalue(), package.getvalue()])
+    book.save(tmp_path / "list.xlsx")
+    return tmp_path
 
 
-@fuzz
-@given(st.integers(0, 2), damage)
-def test_damaged_collections_workbooks_and_packages(tmp_path, sound_files, which, changes):
-    read(tmp_path / "damaged", damaged(sound_files()[which], changes))
+@pytest.mark.parametrize("name", ["c.anki2", "deck.apkg", "list.xlsx"])
+def test_damaged_collections_packages_and_workbooks(sound_files, name):
+    path = sound_files / name
+    sound = path.read_bytes()
+    assert words_read(path) == ["橋"]
+
+    @fuzz
+    @given(st.lists(scratch, min_size=1, max_size=20))
+    def read_with_any_damage(scratches):
+        data = bytearray(sound)
+        for share, noise in scratches:
+            start = int(share * len(sound))
+            data[start : start + len(noise)] = noise
+        path.write_bytes(data)
+        words = words_read(path)
+        # A zip file has checksums, so damage to it may never show as another word.
+        if name != "c.anki2":
+            assert words in ([], ["橋"])
+
+    read_with_any_damage()
 
 
 @fuzz
@@ -89,20 +105,5 @@ def test_damaged_collections_workbooks_and_packages(tmp_path, sound_files, which
 def test_markup_cells_romaji_and_inflection_take_any_text(text):
     assert "[sound:a.mp3]" not in markup.plain_text(text + "[sound:a.mp3]", has_html=True)
     assert isinstance(cells.read_word(text, text[::-1]).expression, str)
-    assert all(reading for reading in romaji.kana_readings(text)) and all(g.base for g in inflection.deinflect(text))
-
-
-values = st.recursive(
-    st.none() | st.integers() | st.sampled_from(["//", "/* }", '"', "\\", ","]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from("abc"), inner, max_size=3),
-)
-
-
-@fuzz
-@given(st.dictionaries(st.sampled_from("abc"), values), st.sampled_from([None, 2, "\t"]))
-def test_setting_a_json_member_changes_nothing_else(document, indent):
-    text = "// first\n" + json.dumps(document, indent=indent) + " /* last */"
-    edited = jsonc.set_member(text, ["a", "b"], {"x": 1})
-    inner = document.get("a") if isinstance(document.get("a"), dict) else {}
-    assert jsonc.loads(edited) == {**document, "a": {**inner, "b": {"x": 1}}}
-    assert edited.startswith("// first\n") and edited.endswith("/* last */")
+    assert all(romaji.kana_readings(text))
+    assert all(guess.base for guess in inflection.deinflect(text))

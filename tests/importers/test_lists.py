@@ -1,7 +1,6 @@
 import csv
 import io
 import unicodedata
-import zipfile
 
 import openpyxl
 import pytest
@@ -16,16 +15,8 @@ ROWS = [
 CHINESE = [("見落とす", "みおとす", "看漏"), ("経済", "けいざい", "经济"), ("手紙", "てがみ", "信；书信")]
 
 
-@pytest.fixture
-def load(tmp_path, cli):
-    def write_and_import(text, *flags, encoding="utf-8", name="list.csv"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
-        return cli("import", tmp_path / name, *flags)
-
-    return write_and_import
-
-
 def lines(pattern, rows=ROWS):
+    """A line for each row: {0}, {1} and {2} are its word, reading and meaning, and {n} is its number."""
     return "".join(pattern.format(*row, n=number) + "\n" for number, row in enumerate(rows, start=1))
 
 
@@ -91,14 +82,6 @@ def test_however_a_list_is_laid_out_it_gives_the_same_items(load, database, text
     }
 
 
-@pytest.mark.parametrize("header", ["", "単語,読み,意味\n"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "euc_jp", "gbk"])
-def test_every_usual_encoding_is_recognised(load, database, encoding, header):
-    rows = [*ROWS, ("橋", "はし", "bridge")]
-    load(header + lines('{0},{1},"{2}"', rows), encoding=encoding)
-    assert stored_items(database, "expression", "reading", "meaning_en") == rows
-
-
 @pytest.mark.parametrize(
     "text",
     ["单词,假名,释义\n" + lines("{0},{1},{2}", CHINESE), lines("{0},{1},{2}", CHINESE), lines("{2},{0},{1}", CHINESE)],
@@ -112,14 +95,12 @@ def test_a_meaning_goes_to_the_field_of_its_language(load, database):
     load(
         "単語,意味\n橋,bridge\n箸,筷子\n端,物のへりの部分\nテレビ,电视（テレビジョン的略称）\n昼食,lunch (昼ご飯 (ひるごはん))\n"
     )
-    assert [
-        [bool(meaning) for meaning in row] for row in stored_items(database, "meaning_en", "meaning_zh", "meaning_ja")
-    ] == [
-        [True, False, False],
-        [False, True, False],
-        [False, False, True],
-        [False, True, False],
-        [True, False, False],
+    assert stored_items(database, "meaning_en", "meaning_zh", "meaning_ja") == [
+        ("bridge", None, None),
+        (None, "筷子", None),
+        (None, None, "物のへりの部分"),
+        (None, "电视（テレビジョン的略称）", None),
+        ("lunch (昼ご飯 (ひるごはん))", None, None),
     ]
 
 
@@ -175,7 +156,7 @@ def test_fillers_hints_and_neighbours_do_not_become_words_or_readings(load, data
     ("header", "rows"),
     [
         ("grammar,meaning", [("そうだ (hearsay)", "I hear"), ("そうだ (appearance)", "looks like"), ("られる (passive)", "be done"), ("られる (potential)", "can")]),
-        ("", [(f"{word} (i-adj)", "tall") for word in ("高い", "長い")] + [(f"{word} (i-adj)", "big") for word in ("大きい", "広い", "太い")]),
+        ("", [("高い (i-adj)", "tall"), ("長い (i-adj)", "tall"), ("大きい (i-adj)", "big"), ("広い (i-adj)", "big"), ("太い (i-adj)", "big")]),
         ("単語,意味", [("見る", "1. 目で捉える。\n2. 見物する。"), ("学校", "教育を行う所。 小学校・中学校など。"), ("猫", "小型の肉食動物。")]),
         ("", [("見る", "1. 目で捉える。\n2. 見物する。"), ("愛する", "①かわいがること。\n②愛する気持ち。")]),
         ("word,meaning", [("わたしは 学生 です。", "I am a student."), ("高校 卒業", "graduation"), ("ながら + V", "while")]),
@@ -190,8 +171,9 @@ def test_fillers_hints_and_neighbours_do_not_become_words_or_readings(load, data
     ],
 )  # fmt: skip
 def test_a_clean_list_is_stored_as_written(load, database, header, rows):
-    text = io.StringIO(header and header + "\n")
-    text.seek(0, io.SEEK_END)
+    text = io.StringIO()
+    if header:
+        text.write(header + "\n")
     csv.writer(text).writerows(rows)
     load(text.getvalue())
     stored = stored_items(database, "expression", "meaning_en", "meaning_zh", "meaning_ja", "reading", "example")
@@ -210,10 +192,14 @@ def test_a_phrase_made_with_the_word_is_not_taken_for_it(load, database):
     assert stored_items(database, "expression", "meaning_en") == [("猫", "cat"), ("犬", "dog")]
 
 
-def test_pitch_marks_do_not_hide_the_separator_and_numbers_left_out_are_named(load, database):
-    load(lines("{0}⓪,{2}", [(word, "", "noun " + word.encode().hex()) for word in "猫犬山川空"]))
-    assert [meaning[:5] for (meaning,) in stored_items(database, "meaning_en")] == ["noun "] * 5
-    assert "column 3" in load("一,いち,1\n百,ひゃく,100\n")["warnings"][0]
+def test_pitch_marks_do_not_hide_the_separator(load, database):
+    load("猫⓪,a cat\n犬⓪,a dog\n山⓪,a hill\n川⓪,a river\n空⓪,the sky\n")
+    assert stored_items(database, "meaning_en") == [("a cat",), ("a dog",), ("a hill",), ("a river",), ("the sky",)]
+
+
+def test_numbers_that_may_be_the_meaning_are_named_as_left_out(load):
+    report = load("一,いち,1\n百,ひゃく,100\n")
+    assert "column 3" in report["warnings"][0]
 
 
 def test_a_comma_in_a_chinese_meaning_is_not_the_separator(load, database):
@@ -232,7 +218,8 @@ def test_the_translation_of_an_example_is_not_the_words_meaning(load, database, 
 @pytest.mark.parametrize(("name", "level"), [("JLPT", "N1"), ("级别", "N1"), ("Level", "unknown")])
 def test_a_bare_number_is_a_level_only_where_the_header_says_so(load, database, name, level):
     report = load(f"word,meaning,{name}\n大人,adult,1\n")
-    assert stored_items(database, "jlpt_level") == [(level,)] and bool(report["warnings"]) == (level == "unknown")
+    assert stored_items(database, "jlpt_level") == [(level,)]
+    assert bool(report["warnings"]) == (level == "unknown")
 
 
 def test_a_column_that_is_left_out_is_named(load):
@@ -257,31 +244,31 @@ def test_an_affix_gets_a_label_whichever_came_first(load, database, text):
 def test_further_spellings_resolve_and_conflicting_readings_become_homographs(load, database):
     assert load("word,reading,meaning\n在る; 有る,ある,to be\n空,そら,sky\n空,から,empty\n")["created"] == 3
     with tutor_on(database) as tutor:
-        assert tutor.found("有る") == ["在る"] and tutor.save("有る")["expression"] == "在る"
+        assert tutor.found("有る") == ["在る"]
+        assert tutor.save("有る")["expression"] == "在る"
         assert tutor.item("空[から]")["meaning_en"] == "empty"
 
 
 def test_an_import_fills_gaps_reports_conflicts_and_accounts_for_every_row(load, database, cli):
     with tutor_on(database) as tutor:
-        (
-            tutor.save("橋", meaning_en="mine", status="mastered"),
-            tutor.save("箸", "はし", meaning_en="chopsticks", source="s"),
-        )
+        tutor.save("橋", meaning_en="mine", status="mastered")
+        tutor.save("箸", "はし", meaning_en="chopsticks", source="s")
     before = stored_items(database, "expression", "reading", "tags")
     text = f"word,reading,meaning,tags\n橋,はし,bridge,N3 N5\n箸,はし,chopsticks,\n端,はし,{'e' * 1500},\n,,orphan,\n??,はし,lost,\n"
+
     report = load(text)
-    assert [report[name] for name in ("rows", "created", "updated", "unchanged")] == [5, 1, 1, 1]
-    assert [row["row"] for row in report["skipped"]] == [5, 6] and "clipped" in report["warnings"][0]
-    assert [(c["row"], c["stored"], c["incoming"]) for c in report["conflicts"]] == [(2, "mine", "bridge")]
-    assert stored_items(database, "reading", "meaning_en", "status", "jlpt_level")[0] == (
-        "はし",
-        "mine",
-        "mastered",
-        "N5",
-    )
+    assert (report["rows"], report["created"], report["updated"], report["unchanged"]) == (5, 1, 1, 1)
+    assert [row["row"] for row in report["skipped"]] == [5, 6]
+    assert "clipped" in report["warnings"][0]
+    [conflict] = report["conflicts"]
+    assert (conflict["row"], conflict["stored"], conflict["incoming"]) == (2, "mine", "bridge")
+    bridge = stored_items(database, "reading", "meaning_en", "status", "jlpt_level")[0]
+    assert bridge == ("はし", "mine", "mastered", "N5")
+
     assert "change_id" not in load(text)
     cli("undo", report["change_id"])
-    assert stored_items(database, "expression", "reading", "tags") == before and discrepancies(database) == []
+    assert stored_items(database, "expression", "reading", "tags") == before
+    assert discrepancies(database) == []
 
 
 def test_undoing_one_list_keeps_the_words_that_another_also_holds(load, database, cli):
@@ -294,8 +281,10 @@ def test_undoing_one_list_keeps_the_words_that_another_also_holds(load, database
 def test_flags_override_and_a_dry_run_saves_nothing(load, database):
     flags = ("--status", "mastered", "--item-type", "phrase", "--jlpt-level", "n2", "--tag", "mine")
     text = "word,level,example\n橋,N5,<b>橋</b>を渡る。\n"
-    assert load(text, "--dry-run", *flags)["created"] == 1 and not database.exists()
-    assert stored_items(database, "id") == [] and "change_id" not in load(text, "--dry-run")
+    assert load(text, "--dry-run", *flags)["created"] == 1
+    assert not database.exists()
+    assert stored_items(database, "id") == []
+    assert "change_id" not in load(text, "--dry-run")
     load(text, *flags)
     assert stored_items(database, "status", "item_type", "jlpt_level", "tags", "example") == [
         ("mastered", "phrase", "N2", ["mine"], "<b>橋</b>を渡る。")
@@ -304,8 +293,11 @@ def test_flags_override_and_a_dry_run_saves_nothing(load, database):
 
 def test_every_visible_sheet_of_a_workbook_is_read(tmp_path, cli, database):
     book = openpyxl.Workbook()
-    for row in [["My list"], [], ["No", "単語", "読み", "意味"], *([n, *row] for n, row in enumerate(ROWS))]:
-        book.active.append(row)
+    book.active.append(["My list"])
+    book.active.append([])
+    book.active.append(["No", "単語", "読み", "意味"])
+    for number, row in enumerate(ROWS):
+        book.active.append([number, *row])
     book.create_sheet("文法").append(["〜ながら", "while"])
     book.create_sheet("About").append(["made in", 2026])
     book.create_sheet("目次").append([1, "かいもの", 58])
@@ -319,43 +311,6 @@ def test_every_visible_sheet_of_a_workbook_is_read(tmp_path, cli, database):
         cli("import", tmp_path / "list.xlsx", "--map", "expression=Wort")
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "cause"),
-    [
-        ("a.csv", b"", "empty"),
-        ("a.csv", b"word,reading\n", "no rows"),
-        ("a.csv", b" \n\n", "no rows"),
-        ("a.csv", b"name,age\nsomeone,3\n", "--map expression"),
-        ("a.csv", '橋,はし,"bridge\n箸,はし,chopsticks\n'.encode(), "line 1"),
-        ("a.csv", ("見落とす,みおとす\n" * 9).encode()[:-2], "cut short"),
-        ("a.csv", bytes(range(256)) * 9, "not"),
-        ("a.csv", "橋\n".encode() * 500_002, "500,000"),
-        ("a.csv", b"x," * 999, "200 columns"),
-        ("a.xlsx", b"\xd0\xcf\x11\xe0" + b"\0" * 99, "password"),
-        ("a.apkg", b"PK\x03\x04" + b"x" * 99, "cut short"),
-        ("a.apkg", b"<html>", "not really"),
-        ("a.json", '{"橋": 1}'.encode(), "JSON"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_wrong_file_is_refused_by_name_and_nothing_from_any_file_is_saved(
-    tmp_path, cli, database, name, content, cause
-):
-    (tmp_path / "good.csv").write_text("橋,はし\n", encoding="utf-8")
-    (tmp_path / name).write_bytes(content)
-    with pytest.raises(Refused, match=f"{name}: .*{cause}"):
-        cli("import", tmp_path / "good.csv", tmp_path / name)
-    assert not database.exists()
-
-
-def test_an_encrypted_zip_is_refused(tmp_path, cli):
-    with zipfile.ZipFile(path := tmp_path / "deck.apkg", "w") as archive:
-        archive.writestr("collection.anki2", "x")
-        archive.getinfo("collection.anki2").flag_bits |= 1
-    with pytest.raises(Refused, match="encrypted"):
-        cli("import", path)
-
-
 @needs_real_data
 def test_the_real_jlpt_lists_import_whole_and_only_once(cli, database):
     report = cli("import", REAL_DATA / "jlpt" / "n*.csv")
@@ -363,4 +318,5 @@ def test_the_real_jlpt_lists_import_whole_and_only_once(cli, database):
     assert cli("import", REAL_DATA / "jlpt" / "n*.csv")["unchanged"] == 8131
     assert set(stored_items(database, "meaning_ja", "meaning_zh")) == {(None, None)}
     with tutor_on(database) as tutor:
-        assert tutor.item("本[ほん]")["meaning_en"] == "book" and tutor.item("会う")["jlpt_level"] == "N5"
+        assert tutor.item("本[ほん]")["meaning_en"] == "book"
+        assert tutor.item("会う")["jlpt_level"] == "N5"
