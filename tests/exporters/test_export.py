@@ -147,3 +147,53 @@ def test_a_name_that_would_mislead_is_refused(tutor, cli, tmp_path, name, cause)
     tutor.save("橋")
     with pytest.raises(Refused, match=cause):
         cli("export", "--format", "anki", "-o", f"{tmp_path}/{name}")
+
+
+@pytest.fixture
+def exported(cli, tmp_path):
+    """The text of an export, in the format that a file's name asks for."""
+
+    def export_as(name):
+        cli("export", "-o", tmp_path / name)
+        return (tmp_path / name).read_text(encoding="utf-8-sig")
+
+    return export_as
+
+
+def test_the_anki_export_leaves_out_archived_items(tutor, exported):
+    tutor.save("橋")
+    tutor.save("箸", status="archived")
+    text = exported("notes.txt")
+    assert "橋" in text
+    assert "箸" not in text
+
+
+@pytest.mark.parametrize(("answer", "is_asked_by_its_word"), [("はし", True), ("橋", False)])
+def test_the_front_of_a_mistake_never_gives_its_answer_away(tutor, exported, answer, is_asked_by_its_word):
+    tutor.save("橋")
+    tutor.slip("橋", "きょう", activity="review", expected_answer=answer)
+    assert ("<div class=prompt>(橋)</div>" in exported("notes.txt")) == is_asked_by_its_word
+
+
+def test_csv_gives_the_mastery_of_each_skill(tutor, exported):
+    tutor.save("橋")
+    tutor.review("橋", 5)
+    [row] = csv.DictReader(exported("items.csv").splitlines())
+    assert float(row["recognition_mastery"]) == pytest.approx(tutor.item("橋")["mastery"]["recognition"], abs=0.005)
+    assert row["recall_mastery"] == "0.000"
+
+
+def test_jsonl_has_no_line_end_within_a_record(tutor, exported):
+    tutor.save("橋", notes="one\u2028two\u2029three")
+    text = exported("all.jsonl")
+    assert r"one\u2028two\u2029three" in text
+    assert len(text.splitlines()) == text.count("\n")
+
+
+def test_markdown_lists_relations_and_marks_examples_that_a_model_wrote(tutor, exported):
+    tutor.save("橋", example="橋を渡る。", example_source="llm_generated")
+    tutor.save("箸")
+    tutor.add_relation(from_item_id="橋", to_item_id="箸", relation_type="confusable_with", explanation="same sound")
+    text = exported("notebook.md")
+    assert "- Example: 橋を渡る。 (model-written, unverified)\n" in text
+    assert "- Relation: 橋 confusable with 箸: same sound\n" in text

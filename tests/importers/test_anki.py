@@ -202,3 +202,12 @@ def test_a_mandarin_deck_in_the_same_collection_is_skipped(tmp_path, cli, databa
             add_note(col, "Basic", {"Front": front, "Back": back})
     cli("import", tmp_path / "c.anki2")
     assert stored_items(database, "expression", "reading") == [("餃子", None), ("東京", None), ("猫", "ねこ")]
+
+
+def test_the_header_of_a_text_export_gives_names_a_deck_and_tags_and_counts_as_lines(load, database):
+    header = "#separator:tab\n#columns:Notes\tWord\tMeaning\n#deck:Mine\n#tags:a b\n"
+    report = load(header + "old\t橋\tbridge\nnone\tof\tit\n", name="notes.txt")
+    assert stored_items(database, "expression", "meaning_en", "notes", "source", "tags") == [
+        ("橋", "bridge", "old", "Mine", ["a", "b"])
+    ]
+    assert [row["row"] for row in report["skipped"]] == [6]

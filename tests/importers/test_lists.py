@@ -311,6 +311,46 @@ def test_every_visible_sheet_of_a_workbook_is_read(tmp_path, cli, database):
         cli("import", tmp_path / "list.xlsx", "--map", "expression=Wort")
 
 
+def test_a_workbook_that_understates_its_size_is_read_whole_and_formula_errors_are_empty(tmp_path, cli, database):
+    book = openpyxl.Workbook()
+    book.active.append(["橋", "はし", "bridge"])
+    book.active.append(["箸", "はし", "#REF!"])
+    book.active.calculate_dimension = lambda: "A1:A1"
+    book.save(tmp_path / "list.xlsx")
+    cli("import", tmp_path / "list.xlsx")
+    assert stored_items(database, "expression", "meaning_en") == [("橋", "bridge"), ("箸", None)]
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("単語,意味,タグ", "it repeats the header"),
+        ("箸,chopsticks, sticks,food", "it has more cells than the header"),
+        ("箸,chop\ufffdsticks,food", "it holds characters that were damaged"),
+    ],
+)
+def test_a_row_that_cannot_be_trusted_is_skipped_with_its_reason(load, row, reason):
+    report = load(f"単語,意味,タグ\n橋,bridge,town\n{row}\n")
+    assert report["created"] == 1
+    assert report["skipped"][0]["reason"].startswith(reason)
+
+
+def test_between_tabs_an_open_quotation_mark_is_text(load, database):
+    load('橋\t"bridge\n箸\tchopsticks\n')
+    assert stored_items(database, "meaning_en") == [('"bridge',), ("chopsticks",)]
+
+
+def test_a_status_column_is_used_and_a_tag_with_an_n_outranks_the_old_levels(load, database):
+    load("word,status,tags\n橋,Mastered,JLPT_4 JLPT_N3\n箸,soon,JLPT_4\n")
+    assert stored_items(database, "status", "jlpt_level") == [("mastered", "N3"), ("backlog", "N4")]
+
+
+def test_a_row_keeps_its_first_hundred_tags(load, database):
+    tags = [f"tag{number:03}" for number in range(101)]
+    load("word,tags\n橋," + " ".join(tags))
+    assert stored_items(database, "tags") == [(tags[:100],)]
+
+
 @needs_real_data
 def test_the_real_jlpt_lists_import_whole_and_only_once(cli, database):
     report = cli("import", REAL_DATA / "jlpt" / "n*.csv")

@@ -43,3 +43,14 @@ def test_an_encrypted_zip_is_refused(tmp_path, cli):
         archive.getinfo("collection.anki2").flag_bits |= 1
     with pytest.raises(Refused, match="encrypted"):
         cli("import", path)
+
+
+def test_a_database_of_this_program_is_pointed_to_restore(tutor, cli, database):
+    tutor.save("橋")
+    with pytest.raises(Refused, match="restore"):
+        cli("import", database)
+
+
+def test_a_word_list_has_no_deck_to_pick(load):
+    with pytest.raises(Refused, match="this is a word list"):
+        load("橋,はし\n", "--deck", "Mine")
