@@ -4,7 +4,7 @@ import pytest
 
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.importers.lists.text_file import read_text
-from support import Refused, stored_items
+from support import REAL_DATA, Refused, needs_real_data, stored_items
 
 LIST = "見落とす,みおとす,to overlook\n経済,けいざい,economy\n図書館,としょかん,library\n橋,はし,bridge\n"
 
@@ -39,6 +39,16 @@ def test_short_and_odd_unicode_is_read_as_written(tmp_path, text, encoding):
     path = tmp_path / "list.txt"
     path.write_bytes(text.encode(encoding))
     assert read_text(path, None).text == text
+
+
+@needs_real_data
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932", "gbk"])
+def test_the_real_jlpt_lists_are_recognised_as_excel_saves_them(tmp_path, encoding):
+    for original in (REAL_DATA / "jlpt").glob("*.csv"):
+        data = original.read_text(encoding="utf-8").encode(encoding, "replace")
+        path = tmp_path / original.name
+        path.write_bytes(data)
+        assert read_text(path, None).text == data.decode(encoding)
 
 
 def test_padding_after_the_text_is_dropped_but_a_nul_within_it_is_refused(tmp_path):

@@ -12,6 +12,8 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "g
 _NAMES_TO_TRY = "utf-8, utf-16, cp932 (Shift-JIS), euc-jp, gbk or big5"
 # Below this the library takes UTF-8 at once. At its default of 0.2, short UTF-8 lists rich in ～ or → pass for GBK.
 _MOST_NOISE = 0.1
+# One noisy stretch spoils a whole sample, so at the default of 512 many long Shift-JIS and GBK lists are refused.
+_SAMPLE_SIZE = 64
 # Cells may hold line breaks, so only a file far past the limit is refused by counting them.
 _MOST_LINES = 4 * MOST_ROWS
 
@@ -30,13 +32,15 @@ def read_text(path: Path, encoding: str | None) -> TextFile:
     if data.count(b"\n") > _MOST_LINES:
         check_row_count(_MOST_LINES)
     text, encoding = _decode(data, encoding) if encoding else _detect(data)
+    encoding = codecs.lookup(encoding).name
     if "\0" in text.rstrip("\0"):
         line = text.partition("\0")[0].count("\n") + 1
         raise UserError(
             f"line {line} holds a NUL character when read as {encoding}, "
             "so it is damaged, is not a text file, or needs another --encoding"
         )
-    return TextFile(text.lstrip("\ufeff").rstrip("\0\x1a"), codecs.lookup(encoding).name)
+    # Old Windows programs end a file with Ctrl-Z, and some pad it with zeros.
+    return TextFile(text.lstrip("\ufeff").rstrip("\0\x1a"), encoding)
 
 
 def _decode(data: bytes, encoding: str) -> TextFile:
@@ -53,7 +57,9 @@ def _detect(data: bytes) -> TextFile:
     # Imported here so that only reading a text file pays for it.
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, preemptive_behaviour=False).best()
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=_MOST_NOISE, chunk_size=_SAMPLE_SIZE, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise UserError(
             "its encoding cannot be told: it may be cut short, mix encodings or not be text. "
