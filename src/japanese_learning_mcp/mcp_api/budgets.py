@@ -18,6 +18,7 @@ Result = dict[str, Any]
 _WIDTHS = (300, 120, 60)
 _NARROWEST = 24
 _UNCLIPPED = sys.maxsize
+_NEVER_CLIPPED = (Fit.WHOLE, Fit.UNCOUNTED)
 
 
 class Budget(NamedTuple):
@@ -102,7 +103,7 @@ def _attempts(result: Mapping[str, Any], shape: _Shape, budget: Budget) -> Itera
 
 def _clipped(value: Any, shape: _Shape, width: int, row_width: int) -> Any:
     """A copy without nulls, in which a text is at most `width` long, or `row_width` inside a list."""
-    if shape.mark is Fit.WHOLE or shape.mark is Fit.UNCOUNTED:
+    if shape.mark in _NEVER_CLIPPED:
         width = row_width = _UNCLIPPED
     if isinstance(value, str):
         return clip(value, width)
@@ -112,7 +113,10 @@ def _clipped(value: Any, shape: _Shape, width: int, row_width: int) -> Any:
         return value
     copy = {}
     for name, each in value.items():
-        if each is not None:
+        # Most values are numbers and short texts, and a call for each would double the time.
+        if isinstance(each, (int, float)) or (isinstance(each, str) and len(each) <= width):
+            copy[name] = each
+        elif each is not None:
             copy[name] = _clipped(each, shape.keys.get(name, _PLAIN), width, row_width)
     return copy
 

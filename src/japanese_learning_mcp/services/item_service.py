@@ -206,7 +206,7 @@ def _mastery_to_set(sent: UpsertItem, stored: Item) -> dict[Skill, float]:
     for skill, value in _mastery_sent(sent).items():
         if value != views.skill_mastery(stored, skill):
             changed[skill] = value
-            if stored.state.skills[skill].last_score is not None:
+            if stored.state.skill_score[skill] is not None:
                 earned.append(f"{skill}_mastery")
     if earned and not sent.item_id:
         raise UserError(
@@ -230,7 +230,7 @@ def _previous(before: Item, after: Item, patch: Patch, mastery: Mapping[Skill, f
     if "-tags" in patch:
         previous["tags"] = before.tags
     for skill in mastery:
-        if before.state.skills[skill].mastery:
+        if before.state.mastery[skill]:
             previous[f"{skill}_mastery"] = views.skill_mastery(before, skill)
     return previous
 

@@ -33,11 +33,11 @@ def meaning(txn: Txn, item: ItemRow) -> str | None:
 
 
 def skill_mastery(item: Item, skill: Skill) -> float:
-    return round(item.state.skills[skill].mastery, _MASTERY_DIGITS)
+    return round(item.state.mastery[skill], _MASTERY_DIGITS)
 
 
 def mastery(item: Item) -> results.Mastery:
-    return rounded_mastery({skill: state.mastery for skill, state in item.state.skills.items()})
+    return rounded_mastery(item.state.mastery)
 
 
 def rounded_mastery(values: Mapping[Skill, float]) -> results.Mastery:
@@ -130,11 +130,11 @@ def mistake(txn: Txn, row: Mistake) -> results.MistakeView:
         "occurred_at": iso(row.at),
     }
     if row.item:
-        item = items.load(txn, row.item)
+        item = items.name_of(txn, row.item)
         view["item_id"] = item.id
         view["expression"] = item.expression
     if row.confused_item:
-        view["confused_with"] = items.load(txn, row.confused_item).expression
+        view["confused_with"] = items.name_of(txn, row.confused_item).expression
     return view
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from . import states
-from .rows import Event, Item, ItemRow, Outline
-from .tables import ITEMS, OUTLINES, R, Table
+from .rows import Event, Item, ItemRow, Name, Outline
+from .tables import ITEMS, NAMES, OUTLINES, R, Table
 from .txn import IN_LIST, Txn, as_json
 
 _WITH_STATE = "JOIN item_state s ON s.item = items.seq"
@@ -35,6 +35,12 @@ def load_many(txn: Txn, seqs: Iterable[int]) -> list[Item]:
 def _item(values: Sequence[Any]) -> Item:
     fields: list[Any] = [*values[:_OWN_COLUMNS], states.from_columns(values[_OWN_COLUMNS:])]
     return Item(*fields)
+
+
+def name_of(txn: Txn, seq: int) -> Name:
+    """Like `load`, at a fraction of its cost, for a result that only names the item."""
+    found = txn.select(NAMES, "WHERE seq = ? AND merged_into IS NULL", (seq,))
+    return found[0] if found else txn.get(NAMES, root_of(txn, seq))
 
 
 def outline(txn: Txn, seq: int) -> Outline:

@@ -1,13 +1,15 @@
 """Finding the links between items, as they stand after merges."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from japanese_learning_mcp.models.terms import SYMMETRIC_RELATIONS
 
 from . import items
-from .rows import Item, Relation
+from .rows import Item, Name, Relation
 from .tables import RELATIONS
 from .txn import Txn
+
+End = TypeVar("End", Item, Name)
 
 
 class Link(NamedTuple):
@@ -35,16 +37,18 @@ def by_link(txn: Txn, seq: int) -> dict[Link, Relation]:
     return found
 
 
-def in_order(relation_type: str, start: Item, end: Item) -> tuple[Item, Item]:
+def in_order(relation_type: str, start: End, end: End) -> tuple[End, End]:
     """The ends as they are stored and shown. Those of a symmetric relation go by id."""
     if relation_type in SYMMETRIC_RELATIONS and end.id < start.id:
         return end, start
     return start, end
 
 
-def ends(txn: Txn, relation: Relation) -> tuple[Item, Item]:
+def ends(txn: Txn, relation: Relation) -> tuple[Name, Name]:
     """The two items that a relation joins today."""
-    return in_order(relation.relation_type, items.load(txn, relation.from_item), items.load(txn, relation.to_item))
+    start = items.name_of(txn, relation.from_item)
+    end = items.name_of(txn, relation.to_item)
+    return in_order(relation.relation_type, start, end)
 
 
 def _link(txn: Txn, relation: Relation) -> Link:

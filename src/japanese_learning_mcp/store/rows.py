@@ -40,6 +40,15 @@ def is_recent(at: int, as_of: int) -> bool:
 
 
 @dataclass(slots=True)
+class Name:
+    """How a result refers to an item."""
+
+    seq: int
+    id: str
+    expression: str
+
+
+@dataclass(slots=True)
 class Headword:
     """How an item is written and read, which is all that matching needs."""
 
@@ -124,13 +133,6 @@ class ItemRow(Headword):
         return bool(self.value_of(field))
 
 
-class SkillState(NamedTuple):
-    mastery: float
-    # Both are None until the skill has been reviewed.
-    due_at: int | None
-    last_score: int | None
-
-
 class FollowUp(NamedTuple):
     """A reason to bring an item up again before it is due."""
 
@@ -163,7 +165,10 @@ class ItemState:
     # By how much recognition leads production, if the learner only recognises it.
     passive_gap: float | None
     follow_up: FollowUp | None
-    skills: Mapping[Skill, SkillState]
+    mastery: Mapping[Skill, float]
+    # In these two a skill has None until it has been reviewed.
+    skill_due_at: Mapping[Skill, int | None]
+    skill_score: Mapping[Skill, int | None]
 
 
 @dataclass(slots=True)

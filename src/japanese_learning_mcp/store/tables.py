@@ -35,6 +35,7 @@ HEADWORDS = Table("items", rows.Headword)
 ITEMS = Table("items", rows.ItemRow)
 MASTERY_SETTINGS = Table("mastery_settings", rows.MasterySetting)
 MISTAKES = Table("mistakes", rows.Mistake)
+NAMES = Table("items", rows.Name)
 # To be joined with `item_state s`.
 OUTLINES = Table(
     "items", rows.Outline, {name: f"s.{name}" for name in ("status", "due_at", "last_score", "confused_at")}

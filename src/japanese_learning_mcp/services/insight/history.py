@@ -64,12 +64,11 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
 
 
 def _skill_state(item: Item, skill: Skill, reviews: Sequence[Review]) -> SkillView:
-    state = item.state.skills[skill]
     return {
         "mastery": views.skill_mastery(item, skill),
         "reviews": sum(skill in skills_of(review.review_type) for review in reviews),
-        "last_score": state.last_score,
-        "next_due_at": iso(state.due_at),
+        "last_score": item.state.skill_score[skill],
+        "next_due_at": iso(item.state.skill_due_at[skill]),
     }
 
 

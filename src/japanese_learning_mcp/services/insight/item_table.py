@@ -72,7 +72,7 @@ def _row(txn: Txn, item: Item, latest: _Latest) -> dict[str, Any]:
         "level": item.jlpt_level,
         "status": state.status,
         "due": due_day,
-        "mastery": [round(100 * state.skills[skill].mastery) for skill in SKILLS],
+        "mastery": [round(100 * state.mastery[skill]) for skill in SKILLS],
         "notes": _clipped(item.notes),
         "tags": [*item.tags, *filter(None, [item.source])],
         "reviews": ",".join(latest.reviews[:_REVIEWS_SHOWN]),

@@ -57,7 +57,7 @@ def _passive_items(txn: Txn, limit: int) -> list[PassiveItem]:
     gaps = dict(txn.rows(sql, (limit,)))
     found: list[PassiveItem] = []
     for item in items.load_many(txn, gaps):
-        recognition = item.state.skills["recognition"].mastery
+        recognition = item.state.mastery["recognition"]
         production = recognition - gaps[item.seq]
         found.append({**views.name(item), "recognition": round(recognition, 2), "production": round(production, 2)})
     return found

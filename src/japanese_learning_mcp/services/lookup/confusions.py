@@ -128,7 +128,7 @@ def _by_other_word(txn: Txn, item: Item) -> dict[_Word, Confusion]:
 def _other_word(txn: Txn, mistake: Mistake) -> _Word | None:
     """Text that has since been saved as an item counts as that item."""
     if mistake.confused_item:
-        item = items.load(txn, mistake.confused_item)
+        item = items.name_of(txn, mistake.confused_item)
         return _Word(item.id, item.expression)
     if not mistake.confused_text:
         return None

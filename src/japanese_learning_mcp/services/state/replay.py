@@ -3,15 +3,17 @@
 A new review, a back-dated one, undo, merge, import and a change of scheduler all come down to this.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from japanese_learning_mcp.models.terms import PRODUCTIVE_SKILLS, SKILLS, Skill, Status
 from japanese_learning_mcp.services.review_service import skills_of
-from japanese_learning_mcp.store.rows import ItemRow, ItemState, Mistake, Profile, Review, SkillState
+from japanese_learning_mcp.store.rows import ItemRow, ItemState, Mistake, Profile, Review
 
 from . import due_dates, skills
 from .follow_up import follow_up_of
 from .item_history import History
+
+_BySkill = dict[Skill, int | None]
 
 
 def item_state(history: History, profile: Profile) -> ItemState:
@@ -20,6 +22,7 @@ def item_state(history: History, profile: Profile) -> ItemState:
     passes = [review for review in reviews if review.passed]
     mastery = skills.mastery_of(history)
     due_times = list(due_dates.due_times(reviews, profile))
+    skill_due_at, skill_score = _latest_by_skill(reviews, due_times)
     state = ItemState(
         status=_status(history.item, reviews),
         due_at=due_times[-1] if reviews else None,
@@ -33,7 +36,9 @@ def item_state(history: History, profile: Profile) -> ItemState:
         confused_at=None,
         passive_gap=None,
         follow_up=None,
-        skills=_skill_states(reviews, due_times, mastery),
+        mastery=mastery,
+        skill_due_at=skill_due_at,
+        skill_score=skill_score,
     )
     # An archived item counts in no figure, and is brought up nowhere.
     if state.status != "archived":
@@ -49,16 +54,15 @@ def confusion_is_open(mistake: Mistake, settled_day: str | None) -> bool:
     return settled_day is None or settled_day <= mistake.study_day
 
 
-def _skill_states(
-    reviews: Sequence[Review], due_times: Sequence[int], mastery: Mapping[Skill, float]
-) -> dict[Skill, SkillState]:
-    due_at: dict[Skill, int] = {}
-    score: dict[Skill, int] = {}
+def _latest_by_skill(reviews: Sequence[Review], due_times: Sequence[int]) -> tuple[_BySkill, _BySkill]:
+    """Each skill's date, and its score."""
+    due_at: _BySkill = dict.fromkeys(SKILLS)
+    score: _BySkill = dict.fromkeys(SKILLS)
     for review, due_time in zip(reviews, due_times, strict=True):
         for skill in skills_of(review.review_type):
             due_at[skill] = due_time
             score[skill] = review.score
-    return {skill: SkillState(mastery[skill], due_at.get(skill), score.get(skill)) for skill in SKILLS}
+    return due_at, score
 
 
 def _status(item: ItemRow, reviews: Sequence[Review]) -> Status:

@@ -166,7 +166,7 @@ class _SkillQueue(Queue):
         return self._counts["relearn"] + self._counts["due"]
 
     def due_at(self, item: Item) -> int | None:
-        return item.state.skills[self.skill].due_at
+        return item.state.skill_due_at[self.skill]
 
     def _unreviewed_count(self) -> int:
         return self._counts["new"]
