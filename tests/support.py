@@ -2,9 +2,10 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -161,3 +162,28 @@ def stored_items(database, *fields):
         {**record.item, "example": record.examples[0]["sentence"] if record.examples else None} for record in records
     ]
     return [tuple(row[field] for field in fields) for row in rows]
+
+
+def init_db(database, **options):
+    command = [sys.executable, "-m", "japanese_learning_mcp.init_db"]
+    env = environment(database, PYTHONIOENCODING="utf-8")
+    return subprocess.run(command, env=env, capture_output=True, encoding="utf-8", **options)
+
+
+def sql(database, statement):
+    with closing(sqlite3.connect(database)) as conn, conn:
+        return conn.execute(statement).fetchall()
+
+
+DIES_AT = """
+import os, sqlite3, sys
+real = sqlite3.connect
+def connect(*args, **options):
+    conn = real(*args, **options)
+    conn.execute("PRAGMA cache_size = 1")
+    conn.set_trace_callback(lambda statement: sys.argv[1] in statement and os._exit(9))
+    return conn
+sqlite3.connect = connect
+from japanese_learning_mcp.server import main
+main()
+"""

@@ -4,7 +4,6 @@ import os
 import shutil
 import sqlite3
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -12,28 +11,10 @@ from pathlib import Path
 import pytest
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.db import backups, connection, migrate
-from support import ROOT, Process, Refused, discrepancies, environment, run_command, tutor_on
+from japanese_learning_mcp.db import connection
+from support import DIES_AT, ROOT, Process, Refused, discrepancies, init_db, run_command, sql, tutor_on
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions or limits")
-
-
-def init_db(database, **options):
-    command = [sys.executable, "-m", "japanese_learning_mcp.init_db"]
-    env = environment(database, PYTHONIOENCODING="utf-8")
-    return subprocess.run(command, env=env, capture_output=True, encoding="utf-8", **options)
-
-
-def sql(database, statement):
-    with closing(sqlite3.connect(database)) as conn, conn:
-        return conn.execute(statement).fetchall()
-
-
-def test_init_db_prints_the_path_and_a_second_run_changes_nothing(database):
-    assert init_db(database).stdout.strip() == str(database)
-    before = database.read_bytes()
-    assert init_db(database).returncode == 0 and database.read_bytes() == before
-    assert sql(database, "SELECT version FROM schema_migrations") == [(1,)]
 
 
 def test_paths_with_a_tilde_spaces_japanese_and_missing_folders_work(home):
@@ -70,29 +51,6 @@ def test_six_servers_start_on_a_missing_file_and_every_write_is_stored(database)
     assert discrepancies(database) == [] and [server.log for server in servers] == [""] * 6
 
 
-DIES_AT = """
-import os, sqlite3, sys
-real = sqlite3.connect
-def connect(*args, **options):
-    conn = real(*args, **options)
-    conn.execute("PRAGMA cache_size = 1")
-    conn.set_trace_callback(lambda statement: sys.argv[1] in statement and os._exit(9))
-    return conn
-sqlite3.connect = connect
-from japanese_learning_mcp.server import main
-main()
-"""
-
-
-@pytest.mark.parametrize("statement", ["CREATE TABLE item_state", "INSERT INTO schema_migrations"])
-def test_a_server_that_dies_mid_migration_leaves_a_file_that_the_next_one_finishes(database, statement):
-    with Process(database, command=["-c", DIES_AT, statement]) as dying:
-        pass
-    assert dying.process.returncode == 9
-    with Process(database) as server:
-        assert server.save("橋")["expression"] == "橋"
-
-
 def test_a_server_that_dies_mid_write_keeps_each_acknowledged_write_once(database):
     session = {
         "items": [{"item_type": "kanji", "expression": "橋", "notes": "長" * 5000}],
@@ -108,33 +66,6 @@ def test_a_server_that_dies_mid_write_keeps_each_acknowledged_write_once(databas
         assert server.found("") == ["箸"] and len(server.get_item(item_id="箸")["reviews"]) == 1
         assert "replayed" not in server.record_session(**session)
     assert discrepancies(database) == []
-
-
-def not_a_database(path):
-    path.write_text("単語,読み\n" * 100, encoding="utf-8")
-
-
-def newer(path):
-    init_db(path)
-    sql(path, "INSERT INTO schema_migrations VALUES (99, '')")
-
-
-@pytest.mark.parametrize(
-    ("make", "cause"),
-    [
-        (not_a_database, "not a database"),
-        (lambda path: path.write_bytes(b"x"), "not a database"),
-        (lambda path: sql(path, "CREATE TABLE schema_migrations (version)"), "another program's database"),
-        (newer, "newer version"),
-    ],
-)
-def test_a_file_that_is_not_ours_to_change_is_named_and_left_untouched(tmp_path, make, cause):
-    make(path := tmp_path / "other.db")
-    before = path.read_bytes()
-    with Process(path) as server:
-        assert cause in server.refusal("upsert_item", item_type="kanji", expression="橋")
-    assert cause in server.log and "Traceback" not in server.log and server.process.returncode == 1
-    assert cause in init_db(path).stderr and path.read_bytes() == before
 
 
 @posix_only
@@ -200,20 +131,3 @@ def test_a_held_lock_gives_a_clear_busy(database, monkeypatch):
         other.execute("BEGIN IMMEDIATE")
         assert "busy" in tutor.refusal("upsert_item", item_type="kanji", expression="箸")
         assert tutor.found("") == ["橋"]
-
-
-def test_a_later_migration_is_backed_up_first_may_rebuild_a_table_and_renews_what_is_derived(
-    database, tmp_path, monkeypatch
-):
-    with tutor_on(database) as tutor:
-        tutor.save("橋"), tutor.review("橋", 4)
-    [(definition,)] = sql(database, "SELECT sql FROM sqlite_master WHERE name = 'items'")
-    steps = [definition.replace("items", "wider", 1), "INSERT INTO wider SELECT * FROM items", "DROP TABLE items"]
-    steps += ["ALTER TABLE wider RENAME TO items", "DELETE FROM item_keys"]
-    (script := tmp_path / "0002_test.sql").write_text(";\n".join(steps) + ";\n", encoding="utf-8")
-    scripts = [*migrate.migrations(), script]
-    monkeypatch.setattr(migrate, "migrations", lambda: scripts)
-    with tutor_on(database) as tutor:
-        assert tutor.item("橋")["mastery"]["recognition"] == 0.2
-    [copy] = backups.copies_of(database, "migration")
-    assert sql(copy, "SELECT max(version) FROM schema_migrations") == [(1,)]

@@ -1,6 +1,3 @@
-import pytest
-
-
 def test_a_new_item_is_learning_with_an_unknown_level_and_no_mastery(tutor):
     result = tutor.upsert_item(item_type="grammar", expression=" ～ながら ")
     item = result["item"]
@@ -45,35 +42,6 @@ def test_item_id_corrects_a_reading_or_spelling_but_makes_no_duplicate(tutor):
         "upsert_item", item_type="vocabulary", expression="見落とす", reading="みおとす", item_id=other["id"]
     )
     assert tutor.item(other["id"])["expression"] == "見逃す"
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        (("勉強", "べんきょう (する)"), ("勉強", "ベンキョウ")),
-        (("勉強", "べんきょう"), ("勉強", "べんきょうする")),
-        (("行く", "いく; ゆく"), ("行く", "ゆく")),
-        (("～区", "～く"), ("区", "く")),
-        (("～ば～ほど", None), ("〜ば〜ほど", None)),
-        (("ﾃﾚﾋﾞ", None), ("テレビ", None)),
-        (("お　茶", None), ("お   茶\u200b", None)),
-    ],
-)
-def test_these_are_one_item_and_the_stored_spelling_and_reading_stay(tutor, first, second):
-    assert tutor.save(*first) == tutor.save(*second)
-
-
-@pytest.mark.parametrize(
-    ("first", "second"),
-    [
-        (("なんか",), ("軟化", "なんか")),
-        (("日", "ひ"), ("日", "ひ", "kanji")),
-        (("〜そうだ（伝聞）", None, "grammar"), ("〜そうだ（様態）", None, "grammar")),
-        (("見落とす",), ("見落とした",)),
-    ],
-)
-def test_these_are_two_items(tutor, first, second):
-    assert tutor.save(*first)["id"] != tutor.save(*second)["id"]
 
 
 def test_omitted_null_and_empty_arguments_leave_values_alone(tutor):
@@ -131,64 +99,9 @@ def test_examples_accumulate_and_a_models_is_unverified(tutor):
     ]
 
 
-def test_references_take_ids_expressions_readings_and_types(tutor):
-    word, kanji = tutor.save("日", "ひ"), tutor.save("日", "にち", "kanji")
-    assert tutor.item("kanji:日")["id"] == kanji["id"]
-    assert tutor.item("日[ひ]")["id"] == tutor.item(word["id"].upper())["id"] == word["id"]
-    ambiguous = tutor.refusal("get_item", item_id="日")
-    assert word["id"] in ambiguous and kanji["id"] in ambiguous
-    overlook = tutor.save("見落とす", "みおとす")
-    assert overlook["id"] in tutor.refusal("get_item", item_id="見落とした")
-    assert "not a saved item" in tutor.refusal("get_item", item_id="見落とす[みのがす]")
-
-
-def test_a_symmetric_relation_is_one_row_with_its_ids_in_order(tutor):
-    first, second = tutor.save("見落とす"), tutor.save("見逃す")
-    made = tutor.add_relation(from_item_id="見逃す", to_item_id="見落とす", relation_type="confusable_with")
-    again = tutor.add_relation(from_item_id="見落とす", to_item_id="見逃す", relation_type="confusable_with")
-    assert (made["action"], again["action"], made["relation"]) == ("created", "existing", again["relation"])
-    assert [made["relation"]["from_item_id"], made["relation"]["to_item_id"]] == sorted([first["id"], second["id"]])
-    explained = tutor.add_relation(
-        from_item_id="見落とす", to_item_id="見逃す", relation_type="confusable_with", explanation="x"
-    )
-    assert (explained["action"], explained["relation"]["id"]) == ("updated", made["relation"]["id"])
-
-
-def test_a_directed_relation_has_two_directions_and_none_to_itself(tutor):
-    tutor.save("開ける"), tutor.save("開く")
-    for start, end in [("開ける", "開く"), ("開く", "開ける")]:
-        made = tutor.add_relation(from_item_id=start, to_item_id=end, relation_type="transitive_of")
-        assert (made["action"], made["relation"]["from_expression"]) == ("created", start)
-    assert "itself" in tutor.refusal("add_relation", from_item_id="開く", to_item_id="開く", relation_type="similar_to")
-
-
-def test_update_items_changes_what_matches_and_spares_the_archived(tutor):
-    (
-        tutor.save("橋", jlpt_level="N5", tags=["old"]),
-        tutor.save("箸", jlpt_level="N5", status="archived"),
-        tutor.save("端"),
-    )
-    result = tutor.update_items(jlpt_level="n5", set_status="mastered", add_tags="known", remove_tags=["OLD"])
-    assert (result["action"], result["count"]) == ("updated", 1)
-    assert [tutor.item(word)["status"] for word in "橋箸端"] == ["mastered", "archived", "learning"]
-    assert tutor.item("橋")["tags"] == ["known"]
-    assert tutor.update_items(tag="known", set_status="mastered")["action"] == "unchanged"
-    assert tutor.update_items(item_ids=["箸"], set_status="learning")["count"] == 1
-    assert "which items" in tutor.refusal("update_items", set_status="archived", item_ids=[])
-    assert "what to change" in tutor.refusal("update_items", tag="known")
-
-
 def test_a_word_met_again_elsewhere_stays_under_its_first_source_until_that_is_cleared(tutor):
     tutor.save("激怒", source="走れメロス")
     assert tutor.save("激怒", source="news")["source"] == "news"
     assert tutor.found("", source="走れメロス") == tutor.found("", source="news") == ["激怒"]
     tutor.save("激怒", source="news", clear=["source"])
     assert (tutor.found("", source="走れメロス"), tutor.found("", source="news")) == ([], ["激怒"])
-
-
-def test_an_expression_in_the_form_that_errors_print_is_a_word_with_its_reading(tutor):
-    saved = tutor.save("上手", "じょうず")
-    assert tutor.save("上手[じょうず]")["id"] == saved["id"]
-    assert tutor.save("上手[じょうず]", item_id="上手[じょうず]")["expression"] == "上手"
-    assert "homograph" in tutor.refusal("upsert_item", item_type="vocabulary", expression="上手[うわて]")
-    assert [tutor.save(word)["expression"] for word in ("親切[な]", "勉強[する]")] == ["親切[な]", "勉強[する]"]

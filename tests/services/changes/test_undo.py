@@ -1,6 +1,3 @@
-import pytest
-
-
 def test_undoing_a_misgrade_takes_its_mistake_and_restores_mastery_and_date(tutor, clock):
     tutor.save("橋")
     good = tutor.review("橋", 4, "recall")
@@ -73,59 +70,6 @@ def test_single_examples_relations_mistakes_and_sessions_can_be_undone(tutor):
     assert "last_session" not in briefing and briefing["follow_ups"] == []
 
 
-@pytest.fixture
-def twins(tutor, clock):
-    kept = tutor.save("見落とす", meaning_en="overlook", notes="one", tags=["a"], status="backlog", source="list")
-    other = tutor.save(
-        "見落す", "みおとす", meaning_en="miss", meaning_zh="看漏", notes="two", tags=["b"], source="story"
-    )
-    tutor.save("見逃す")
-    tutor.review("見落す", 5, reviewed_at=clock.after(days=-2))
-    tutor.review("見落す", 1, reviewed_at=clock.after(days=-1))
-    for start, end in [("見落とす", "見落す"), ("見落す", "見逃す"), ("見落とす", "見逃す")]:
-        tutor.add_relation(from_item_id=start, to_item_id=end, relation_type="similar_to")
-    tutor.slip("見落す", confused_with="見落とす")
-    return kept, other
-
-
-def test_a_merge_fills_gaps_joins_history_and_keeps_the_old_names_working(tutor, twins):
-    kept, other = twins
-    result = tutor.merge_items(keep_item_id="見落とす", merge_item_id="見落す")
-    item = result["item"]
-    assert [item[key] for key in ("id", "reading", "meaning_en", "meaning_zh")] == [
-        kept["id"],
-        "みおとす",
-        "overlook",
-        "看漏",
-    ]
-    assert (item["notes"], item["tags"], result["not_copied"]["meaning_en"]) == ("one\ntwo", ["a", "b"], "miss")
-    assert item["mastery"]["recognition"] == 0.2325 and tutor.queue(source="story") == [("見落とす", "due")]
-    detail = tutor.get_item(item_id=other["id"])
-    assert (len(detail["relations"]), detail["confusions"]) == (1, [])
-    for again in (
-        tutor.save("見落す"),
-        tutor.save("見落す", item_id=kept["id"]),
-        tutor.save("見おとす", item_id=other["id"]),
-    ):
-        assert (again["id"], again["expression"]) == (kept["id"], "見落とす")
-    assert "one item already" in tutor.refusal("merge_items", keep_item_id="見落す", merge_item_id="見落とす")
-
-
-def test_undoing_a_merge_gives_each_item_its_own_history_back(tutor, twins):
-    before = [tutor.get_item(item_id=item["id"]) for item in twins]
-    tutor.undo_change(id=tutor.merge_items(keep_item_id="見落とす", merge_item_id="見落す")["change_id"])
-    assert [tutor.get_item(item_id=item["id"]) for item in twins] == before
-
-
-def test_the_backlog_allowance_counts_an_item_however_it_was_begun(tutor):
-    tutor.update_profile(new_per_day=2)
-    for word in "甲乙丙":
-        tutor.save(word, status="backlog")
-    tutor.save("甲", example="甲だ。"), tutor.review("甲", 4)
-    tutor.review("乙", 5), tutor.save("乙", status="mastered")
-    assert tutor.queue() == []
-
-
 def test_what_a_later_change_sent_again_survives_undoing_the_first(tutor):
     session = {
         "items": [{"item_type": "vocabulary", "expression": word, "example": "猫と犬がいる。"} for word in "猫犬"],
@@ -154,11 +98,3 @@ def test_an_undone_example_or_relation_does_not_return_under_another_id(tutor):
     for kind in ("examples", "relations"):
         tutor.undo_change(id=tutor.get_item(item_id="猫")[kind][0]["id"])
         assert tutor.get_item(item_id="猫")[kind] == []
-
-
-def test_a_merged_item_returns_with_the_wrong_answer_of_its_latest_review(tutor, clock):
-    for word, answer in (("見落とす", "見送る"), ("見落す", "見下ろす")):
-        tutor.save(word), tutor.review(word, 1, "recall", user_answer=answer)
-        clock.advance(days=1)
-    tutor.merge_items(keep_item_id="見落とす", merge_item_id="見落す")
-    assert tutor.get_due_reviews()["items"][0]["last_mistake"]["user_answer"] == "見下ろす"

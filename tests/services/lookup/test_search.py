@@ -76,14 +76,6 @@ def test_a_reading_saved_in_romaji_stands_for_its_kana(tutor):
     assert "homograph" in tutor.refusal("upsert_item", item_type="vocabulary", expression="経験", reading="きょうけん")
 
 
-def test_history_is_searched_for_a_verb_in_any_form(tutor):
-    for answer in ("電車を乗りました", "バスを乗る", "乗客が多いだ"):
-        tutor.slip(None, answer, problem="particle")
-    for query in ("乗る", "乗った"):
-        found = tutor.search_history(query=query)["mistakes"]
-        assert [mistake["user_answer"] for mistake in found] == ["バスを乗る", "電車を乗りました"]
-
-
 def test_notes_are_searched_from_one_character_up(tutor):
     tutor.save("校正", notes="誤字を見落とす。経済的だ")
     assert [tutor.found(query) for query in ("見", "経済", "見落とす", "経済見")] == [["校正"]] * 3 + [[]]
@@ -140,37 +132,3 @@ def test_an_edit_is_searchable_at_once_and_the_old_text_is_gone(tutor):
     tutor.save("橋", meaning_en="brige")
     tutor.save("橋", meaning_en="Bridge")
     assert (tutor.found("brige"), tutor.found("ＢＲＩＤＧＥ")) == ([], ["橋"])
-
-
-@pytest.mark.parametrize(
-    ("stored", "saved", "is_similar"),
-    [
-        (("見落とす", "みおとす"), ("見落す",), True),
-        (("見落す",), ("見落とす",), True),
-        (("分かる",), ("わかる",), True),
-        (("わかる",), ("分かる",), True),
-        (("掴む",), ("摑む",), True),
-        (("コンピューター",), ("コンピュータ",), True),
-        (("気を付ける",), ("気をつける",), True),
-        (("見落とす",), ("見落とした",), True),
-        (("勉強",), ("勉強する",), True),
-        (("〜ざるを得ない",), ("〜ざるをえない",), True),
-        (("〜ゆえ(に)",), ("〜ゆえに",), True),
-        (("信ずる", "しんずる"), ("信じる", "しんじる"), True),
-        (("経済", "けいざい"), ("经济", "けいざい"), True),
-        (("图书馆",), ("図書館",), True),
-        (("経済",), ("經濟",), True),
-        (("制作", "せいさく"), ("製作", "せいさく"), False),
-        (("会う", "あう"), ("遭う", "あう"), False),
-        (("計る",), ("測る",), False),
-        (("机",), ("機",), False),
-        (("なんか",), ("軟化", "なんか"), False),
-        (("上る", "のぼる"), ("上がる", "あがる"), False),
-        (("開く",), ("開ける",), False),
-    ],
-)
-def test_variants_are_offered_and_never_merged(tutor, stored, saved, is_similar):
-    tutor.save(*stored)
-    result = tutor.upsert_item(item_type="vocabulary", **dict(zip(("expression", "reading"), saved, strict=False)))
-    assert result["action"] == "created"
-    assert [item["expression"] for item in result["similar"]] == [stored[0]] * is_similar

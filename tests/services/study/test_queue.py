@@ -1,5 +1,7 @@
 import random
 
+import pytest
+
 
 def follow_ups(tutor, **more):
     return [(row["expression"], row["review_type"]) for row in tutor.get_due_reviews(**more)["follow_ups"]]
@@ -165,3 +167,26 @@ def test_a_focus_mark_does_not_hide_an_open_slip(tutor, clock):
     tutor.save("猫", focus=True)
     [follow_up] = tutor.get_due_reviews()["follow_ups"]
     assert (follow_up["review_type"], follow_up["expected_answer"]) == ("speaking", "猫が好き")
+
+
+def test_the_backlog_allowance_counts_an_item_however_it_was_begun(tutor):
+    tutor.update_profile(new_per_day=2)
+    for word in "甲乙丙":
+        tutor.save(word, status="backlog")
+    tutor.save("甲", example="甲だ。"), tutor.review("甲", 4)
+    tutor.review("乙", 5), tutor.save("乙", status="mastered")
+    assert tutor.queue() == []
+
+
+@pytest.mark.parametrize("time", ["yesterday", "0001-01-01T00:00:00+09:00", "9999-12-31", "2026-02-30", "1772452800"])
+def test_an_unreadable_time_says_what_to_send(tutor, time):
+    assert "ISO 8601" in tutor.refusal("get_due_reviews", as_of=time)
+
+
+def test_a_failed_item_returns_with_the_wrong_answer(tutor, clock):
+    tutor.save("手紙", meaning_zh="信")
+    tutor.review("手紙", 1, user_answer="卫生纸")
+    clock.advance(days=1)
+    assert tutor.get_due_reviews()["items"][0]["last_mistake"] == {"user_answer": "卫生纸", "expected_answer": "信"}
+    tutor.review("手紙", 0)
+    assert "last_mistake" not in tutor.get_due_reviews(include_not_due=True)["items"][0]

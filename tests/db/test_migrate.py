@@ -1,0 +1,64 @@
+import pytest
+
+from japanese_learning_mcp.db import backups, migrate
+from support import DIES_AT, Process, init_db, sql, tutor_on
+
+
+def test_init_db_prints_the_path_and_a_second_run_changes_nothing(database):
+    assert init_db(database).stdout.strip() == str(database)
+    before = database.read_bytes()
+    assert init_db(database).returncode == 0 and database.read_bytes() == before
+    assert sql(database, "SELECT version FROM schema_migrations") == [(1,)]
+
+
+@pytest.mark.parametrize("statement", ["CREATE TABLE item_state", "INSERT INTO schema_migrations"])
+def test_a_server_that_dies_mid_migration_leaves_a_file_that_the_next_one_finishes(database, statement):
+    with Process(database, command=["-c", DIES_AT, statement]) as dying:
+        pass
+    assert dying.process.returncode == 9
+    with Process(database) as server:
+        assert server.save("橋")["expression"] == "橋"
+
+
+def not_a_database(path):
+    path.write_text("単語,読み\n" * 100, encoding="utf-8")
+
+
+def newer(path):
+    init_db(path)
+    sql(path, "INSERT INTO schema_migrations VALUES (99, '')")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (not_a_database, "not a database"),
+        (lambda path: path.write_bytes(b"x"), "not a database"),
+        (lambda path: sql(path, "CREATE TABLE schema_migrations (version)"), "another program's database"),
+        (newer, "newer version"),
+    ],
+)
+def test_a_file_that_is_not_ours_to_change_is_named_and_left_untouched(tmp_path, make, cause):
+    make(path := tmp_path / "other.db")
+    before = path.read_bytes()
+    with Process(path) as server:
+        assert cause in server.refusal("upsert_item", item_type="kanji", expression="橋")
+    assert cause in server.log and "Traceback" not in server.log and server.process.returncode == 1
+    assert cause in init_db(path).stderr and path.read_bytes() == before
+
+
+def test_a_later_migration_is_backed_up_first_may_rebuild_a_table_and_renews_what_is_derived(
+    database, tmp_path, monkeypatch
+):
+    with tutor_on(database) as tutor:
+        tutor.save("橋"), tutor.review("橋", 4)
+    [(definition,)] = sql(database, "SELECT sql FROM sqlite_master WHERE name = 'items'")
+    steps = [definition.replace("items", "wider", 1), "INSERT INTO wider SELECT * FROM items", "DROP TABLE items"]
+    steps += ["ALTER TABLE wider RENAME TO items", "DELETE FROM item_keys"]
+    (script := tmp_path / "0002_test.sql").write_text(";\n".join(steps) + ";\n", encoding="utf-8")
+    scripts = [*migrate.migrations(), script]
+    monkeypatch.setattr(migrate, "migrations", lambda: scripts)
+    with tutor_on(database) as tutor:
+        assert tutor.item("橋")["mastery"]["recognition"] == 0.2
+    [copy] = backups.copies_of(database, "migration")
+    assert sql(copy, "SELECT max(version) FROM schema_migrations") == [(1,)]

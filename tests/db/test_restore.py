@@ -1,0 +1,55 @@
+import pytest
+
+from japanese_learning_mcp.db import backups
+from support import Process, Refused, run_command
+
+
+def test_a_running_server_sees_a_restore_and_what_it_replaced_is_kept(database, cli):
+    with Process(database) as server:
+        server.save("橋")
+        copy = cli("backup")["path"]
+        server.save("箸")
+        previous = cli("restore", copy)["previous"]
+        server.save("端")
+        assert server.found("") == ["端", "橋"]
+        cli("restore", previous)
+        assert server.found("") == ["箸", "橋"]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:8192] + b"\xff" * 8192 + data[16384:],
+        lambda _: b"",
+        lambda _: b"text" * 99,
+    ],
+)
+def test_a_damaged_backup_is_refused_before_anything_is_replaced(tutor, cli, database, tmp_path, spoil):
+    tutor.save("橋")
+    cli("backup", "-o", copy := tmp_path / "copy.db")
+    copy.write_bytes(spoil(copy.read_bytes()))
+    before = database.read_bytes()
+    with pytest.raises(Refused, match=r"damaged|empty|not a database"):
+        cli("restore", copy)
+    assert database.read_bytes() == before
+
+
+@pytest.mark.parametrize("start", [0, 4096])
+def test_a_damaged_database_can_be_restored_over(cli, database, tmp_path, start):
+    cli("profile", "--language", "zh")
+    cli("backup", "-o", tmp_path / "copy.db")
+    data = database.read_bytes()
+    database.write_bytes(damaged := data[:start] + b"\xff" * 40_000 + data[start + 40_000 :])
+    assert run_command(database, "doctor").returncode == 1
+    cli("restore", tmp_path / "copy.db")
+    assert cli("profile")["profile"]["language"] == "zh"
+    assert [path.read_bytes() for path in backups.copies_of(database, "damaged")] == [damaged]
+
+
+def test_restoring_the_oldest_automatic_copy_does_not_rotate_it_away(tutor, cli, database):
+    tutor.save("橋")
+    copy = cli("backup")["path"]
+    oldest, *_ = [cli("restore", copy)["previous"] for _ in range(7)]
+    cli("restore", oldest)
+    assert oldest in map(str, backups.copies_of(database))
