@@ -20,15 +20,14 @@ def test_a_backup_under_four_writing_servers_is_consistent(database, tmp_path):
     with ExitStack() as stack, ThreadPoolExecutor(4) as pool:
         servers = [stack.enter_context(Process(database)) for _ in range(4)]
         for server in servers:
-            (
-                server.save("橋"),
-                server.record_session(reviews=[{"item_id": "橋", "review_type": "recall", "score": 4}] * 3),
-            )
+            server.save("橋")
+            server.record_session(reviews=[{"item_id": "橋", "review_type": "recall", "score": 4}] * 3)
         writing = [pool.submit(write, server) for server in servers]
         done = run_command(database, "backup", "-o", tmp_path / "copy.db")
         stop.set()
         [each.result() for each in writing]
-    assert done.returncode == 0 and discrepancies(tmp_path / "copy.db") == []
+    assert done.returncode == 0
+    assert discrepancies(tmp_path / "copy.db") == []
     with closing(sqlite3.connect(tmp_path / "copy.db")) as conn:
         assert conn.execute("SELECT count(*) % 3, count(*) >= 12 FROM reviews").fetchone() == (0, 1)
 
@@ -36,7 +35,8 @@ def test_a_backup_under_four_writing_servers_is_consistent(database, tmp_path):
 def test_each_study_days_first_write_is_preceded_by_a_backup_and_seven_are_kept(tutor, clock, cli, database):
     manual = None
     for day in range(9):
-        tutor.save(f"語{day}"), tutor.save(f"句{day}")
+        tutor.save(f"語{day}")
+        tutor.save(f"句{day}")
         manual = manual or cli("backup")["path"]
         clock.advance(days=1)
     daily = backups.copies_of(database, "daily")
@@ -68,6 +68,9 @@ def test_a_failed_daily_backup_warns_and_the_write_is_saved(tutor, database):
 def test_data_files_are_private(tutor, cli, database, tmp_path):
     tutor.save("橋")
     (tmp_path / "list.csv").write_text("箸,はし\n", encoding="utf-8")
-    cli("import", tmp_path / "list.csv"), cli("backup"), cli("export", "-o", database.with_name("all.jsonl"))
+    cli("import", tmp_path / "list.csv")
+    cli("backup")
+    cli("export", "-o", database.with_name("all.jsonl"))
     paths = [database.parent, *database.parent.rglob("*")]
-    assert len(paths) == 7 and {path.stat().st_mode & 0o077 for path in paths} == {0}
+    assert len(paths) == 7
+    assert {path.stat().st_mode & 0o077 for path in paths} == {0}

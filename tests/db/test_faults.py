@@ -48,7 +48,8 @@ def test_six_servers_start_on_a_missing_file_and_every_write_is_stored(database)
         servers = [stack.enter_context(Process(database)) for _ in range(6)]
         list(pool.map(write, range(6)))
     assert sql(database, "SELECT count(*) FROM items UNION ALL SELECT count(*) FROM reviews") == [(121,), (120,)]
-    assert discrepancies(database) == [] and [server.log for server in servers] == [""] * 6
+    assert discrepancies(database) == []
+    assert [server.log for server in servers] == [""] * 6
 
 
 def test_a_server_that_dies_mid_write_keeps_each_acknowledged_write_once(database):
@@ -58,12 +59,14 @@ def test_a_server_that_dies_mid_write_keeps_each_acknowledged_write_once(databas
         "idempotency_key": "k",
     }
     with Process(database, command=["-c", DIES_AT, "INSERT INTO receipts"]) as dying:
-        dying.save("箸"), dying.review("箸", 4)
+        dying.save("箸")
+        dying.review("箸", 4)
         with pytest.raises(EOFError):
             dying.record_session(**session)
     assert Path(f"{database}-journal").exists()
     with Process(database) as server:
-        assert server.found("") == ["箸"] and len(server.get_item(item_id="箸")["reviews"]) == 1
+        assert server.found("") == ["箸"]
+        assert len(server.get_item(item_id="箸")["reviews"]) == 1
         assert "replayed" not in server.record_session(**session)
     assert discrepancies(database) == []
 
@@ -94,7 +97,8 @@ def fill_until_refused(server, database):
         try:
             server.save(f"語{count}", notes="長" * 5000)
         except Refused as refusal:
-            assert database.read_bytes() == before and len(server.found("", limit=100)) == count
+            assert database.read_bytes() == before
+            assert len(server.found("", limit=100)) == count
             return str(refusal)
     raise AssertionError("the disk never filled")
 

@@ -43,8 +43,10 @@ def test_format_1_opens_whole(database, tmp_path, cli, stored_as):
             "profile": tutor.get_briefing()["profile"],
         }
         assert within(found, EXPECTED) == EXPECTED
-        assert tutor.found("有る") == ["在る"] and tutor.found("overl") == ["見落とす"]
+        assert tutor.found("有る") == ["在る"]
+        assert tutor.found("overl") == ["見落とす"]
         assert tutor.memory.read(lambda txn: backups.find_damage(txn.conn)) is None
     cli("export", "-o", tmp_path / "now.jsonl")
     old = records(FIXTURES / "format1.jsonl")
-    assert within(records(tmp_path / "now.jsonl"), old) == old and discrepancies(database) == []
+    assert within(records(tmp_path / "now.jsonl"), old) == old
+    assert discrepancies(database) == []

@@ -7,7 +7,8 @@ from support import DIES_AT, Process, init_db, sql, tutor_on
 def test_init_db_prints_the_path_and_a_second_run_changes_nothing(database):
     assert init_db(database).stdout.strip() == str(database)
     before = database.read_bytes()
-    assert init_db(database).returncode == 0 and database.read_bytes() == before
+    assert init_db(database).returncode == 0
+    assert database.read_bytes() == before
     assert sql(database, "SELECT version FROM schema_migrations") == [(1,)]
 
 
@@ -43,15 +44,19 @@ def test_a_file_that_is_not_ours_to_change_is_named_and_left_untouched(tmp_path,
     before = path.read_bytes()
     with Process(path) as server:
         assert cause in server.refusal("upsert_item", item_type="kanji", expression="橋")
-    assert cause in server.log and "Traceback" not in server.log and server.process.returncode == 1
-    assert cause in init_db(path).stderr and path.read_bytes() == before
+    assert cause in server.log
+    assert "Traceback" not in server.log
+    assert server.process.returncode == 1
+    assert cause in init_db(path).stderr
+    assert path.read_bytes() == before
 
 
 def test_a_later_migration_is_backed_up_first_may_rebuild_a_table_and_renews_what_is_derived(
     database, tmp_path, monkeypatch
 ):
     with tutor_on(database) as tutor:
-        tutor.save("橋"), tutor.review("橋", 4)
+        tutor.save("橋")
+        tutor.review("橋", 4)
     [(definition,)] = sql(database, "SELECT sql FROM sqlite_master WHERE name = 'items'")
     steps = [definition.replace("items", "wider", 1), "INSERT INTO wider SELECT * FROM items", "DROP TABLE items"]
     steps += ["ALTER TABLE wider RENAME TO items", "DELETE FROM item_keys"]

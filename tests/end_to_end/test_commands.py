@@ -10,7 +10,8 @@ from support import Refused, run_command
 def test_history_profile_and_undo_from_a_terminal(tutor, cli):
     tutor.save("橋")
     changed = cli("profile", "--target-level", "n1", "--new-per-day", "5", "--add-note", "likes trains")
-    assert (changed["profile"]["target_level"], changed["profile"]["notes"]) == ("N1", ["likes trains"])
+    assert changed["profile"]["target_level"] == "N1"
+    assert changed["profile"]["notes"] == ["likes trains"]
     cli("undo", changed["change_id"])
     assert cli("profile")["profile"]["new_per_day"] == 10
     changes = cli("history")["changes"]
@@ -23,7 +24,8 @@ def test_history_profile_and_undo_from_a_terminal(tutor, cli):
 
 
 def test_doctor_finds_stale_derived_state_and_a_second_database_and_repairs(tutor, cli, database, home):
-    tutor.save("橋"), tutor.review("橋", 4)
+    tutor.save("橋")
+    tutor.review("橋", 4)
     cli("backup", "-o", home / ".japanese-learning-mcp" / "japanese_learning.db")
     with closing(sqlite3.connect(database)) as conn, conn:
         conn.execute("UPDATE item_state SET recall = 1")
@@ -31,7 +33,9 @@ def test_doctor_finds_stale_derived_state_and_a_second_database_and_repairs(tuto
     with pytest.raises(Refused, match="the state of 橋 differs from its history"):
         cli("doctor")
     checks = {check["name"]: check["status"] for check in cli("doctor", "--repair")["checks"]}
-    assert (checks["derived state"], checks["handshake"], checks["second database"]) == ("ok", "ok", "warning")
+    assert checks["derived state"] == "ok"
+    assert checks["handshake"] == "ok"
+    assert checks["second database"] == "warning"
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -47,4 +51,6 @@ def test_every_command_has_help(cli, capsys, command):
 )
 def test_a_failure_is_one_line_and_a_non_zero_exit(database, arguments):
     done = run_command(database, *arguments)
-    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+    assert done.returncode == 1
+    assert done.stdout == ""
+    assert len(done.stderr.splitlines()) == 1

@@ -12,7 +12,10 @@ def test_servers_an_import_backups_and_kills_lose_and_double_nothing(database, t
         "".join(f"語{number},ご,word\n" for number in range(500)), encoding="utf-8"
     )
     outcome = load.run(database, [words], servers=3, kills=6)
-    assert (outcome.errors, outcome.kills) == ([], 6) and outcome.acknowledged and outcome.backups
+    assert outcome.errors == []
+    assert outcome.kills == 6
+    assert outcome.acknowledged
+    assert outcome.backups
 
 
 HOT_CALLS = [
@@ -48,11 +51,9 @@ MAY_SCAN = (
 @pytest.mark.parametrize(("tool", "arguments"), HOT_CALLS)
 def test_hot_calls_scan_no_table_that_grows(tutor, tool, arguments):
     tutor.update_profile(exam_date="2026-07-05")
-    (
-        tutor.save("見落とす", "みおとす", tags=["a"]),
-        tutor.save("見逃す"),
-        tutor.review("見落とす", 1, "recall", user_answer="見逃す"),
-    )
+    tutor.save("見落とす", "みおとす", tags=["a"])
+    tutor.save("見逃す")
+    tutor.review("見落とす", 1, "recall", user_answer="見逃す")
     statements = []
     with tutor.memory.connection() as conn:
         conn.set_trace_callback(statements.append)
@@ -63,10 +64,8 @@ def test_hot_calls_scan_no_table_that_grows(tutor, tool, arguments):
     }
     plans = {(row[3], sql) for sql in queries for row in conn.execute(f"EXPLAIN QUERY PLAN {sql}")}
     scans = [(step, sql) for step, sql in plans if step.startswith("SCAN") and not any(ok in step for ok in MAY_SCAN)]
-    assert (
-        len(queries) > 3
-        and [scan for scan in scans if not scan[1].endswith(("seq DESC LIMIT 200", "item_state LIMIT 1"))] == []
-    )
+    assert len(queries) > 3
+    assert [scan for scan in scans if not scan[1].endswith(("seq DESC LIMIT 200", "item_state LIMIT 1"))] == []
     assert not [
         sql
         for step, sql in plans

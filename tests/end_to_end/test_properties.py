@@ -24,7 +24,9 @@ texts = st.text(st.one_of(st.sampled_from("～〜~ 　\tｶﾞがA\u3099\u200b")
 def test_normalising_is_idempotent_and_ignores_what_it_should(text):
     normal = normalize_expression(text)
     assert normalize_expression(normal) == normal == normalize_expression(f" 〜{text}　")
-    assert not normal.startswith(("~", " ")) and "  " not in normal and "〜" not in normal
+    assert not normal.startswith(("~", " "))
+    assert "  " not in normal
+    assert "〜" not in normal
     assert fold(text.replace("が", "ガ")) == fold(text)
 
 

@@ -46,11 +46,9 @@ def test_two_weeks_of_a_chinese_speaking_learner(conversation, clock, database):
         assert {row["action"] for row in stories.first_chat(tutor)["items"]} == {"created"}
     with conversation(1) as tutor:
         briefing = tutor.get_briefing()
-        assert (briefing["next_steps"], briefing["new_count"], briefing["profile"]["notes"]) == (
-            "练口语",
-            9,
-            ["母语是中文，喜欢小说"],
-        )
+        assert briefing["next_steps"] == "练口语"
+        assert briefing["new_count"] == 9
+        assert briefing["profile"]["notes"] == ["母语是中文，喜欢小说"]
         assert stories.speaking_chat(tutor)["mistakes"][2]["confused_with"]["expression"] == "見逃す"
     with conversation(1) as tutor:
         assert [row["expected_answer"] for row in tutor.get_briefing()["follow_ups"]] == [
@@ -71,20 +69,17 @@ def test_two_weeks_of_a_chinese_speaking_learner(conversation, clock, database):
         stories.daily_review(tutor)
         duplicate = tutor.upsert_item(item_type="vocabulary", expression="見落す", meaning_en="to overlook")
         merged = tutor.merge_items(keep_item_id=duplicate["similar"][0]["id"], merge_item_id="見落す")["item"]
-        assert (merged["expression"], merged["meaning_en"]) == ("見落とす", "to overlook")
+        assert merged["expression"] == "見落とす"
+        assert merged["meaning_en"] == "to overlook"
     with conversation(9) as tutor:
         briefing = tutor.get_briefing()
-        assert (briefing["days_since_last_study"], briefing["due_count"], briefing["next_steps_from"]) == (
-            9,
-            11,
-            "2026-03-03",
-        )
+        assert briefing["days_since_last_study"] == 9
+        assert briefing["due_count"] == 11
+        assert briefing["next_steps_from"] == "2026-03-03"
         # "What do I keep getting wrong?"
-        assert [briefing["confusions"][0][key] for key in ("expression", "confused_with", "count")] == [
-            "見落とす",
-            "見逃す",
-            3,
-        ]
+        assert briefing["confusions"][0]["expression"] == "見落とす"
+        assert briefing["confusions"][0]["confused_with"] == "見逃す"
+        assert briefing["confusions"][0]["count"] == 3
         assert [(p["problem_type"], p["count"]) for p in briefing["mistake_patterns"]] == [
             ("confusion", 7),
             ("particle", 2),
@@ -93,13 +88,12 @@ def test_two_weeks_of_a_chinese_speaking_learner(conversation, clock, database):
         assert [session["summary"] for session in tutor.search_history(query="小说")["sessions"]] == ["读了一页小说。"]
         # "Am I on track for July?"
         goal = tutor.get_progress(days=14)["goal"]
-        assert [goal[key] for key in ("days_left", "remaining", "needed_per_day", "actual_per_day")] == [
-            112,
-            3,
-            0.03,
-            0.64,
-        ]
-        assert "on_track" not in goal and "importing a word list" in goal["note"]
+        assert goal["days_left"] == 112
+        assert goal["remaining"] == 3
+        assert goal["needed_per_day"] == 0.03
+        assert goal["actual_per_day"] == 0.64
+        assert "on_track" not in goal
+        assert "importing a word list" in goal["note"]
         # "Quiz me on that story's words."
         quiz = tutor.queue(source=briefing["recent_sources"][0], include_not_due=True)
         assert {word for word, _ in quiz} == {"激怒", "威厳", "黙る"}
@@ -108,8 +102,11 @@ def test_two_weeks_of_a_chinese_speaking_learner(conversation, clock, database):
 
 def test_the_demo_plays_a_real_conversation_and_writes_a_dashboard(database, tmp_path):
     shown = run_command(database, "demo", "-o", tmp_path / "demo.html").stdout
-    assert "見落とす was confused with 見逃す" in shown and "miotoshita -> 見落とす" in shown and "3 due" in shown
-    assert "会議を間に合わなかった" in (tmp_path / "demo.html").read_text(encoding="utf-8") and not database.exists()
+    assert "見落とす was confused with 見逃す" in shown
+    assert "miotoshita -> 見落とす" in shown
+    assert "3 due" in shown
+    assert "会議を間に合わなかった" in (tmp_path / "demo.html").read_text(encoding="utf-8")
+    assert not database.exists()
 
 
 @needs_real_data
@@ -151,5 +148,8 @@ def test_all_jlpt_words_saved_one_by_one_and_studied_for_30_days(conversation, c
             clock.advance(days=1)
         progress = tutor.get_progress(days=31)
     print(f"{progress['item_count']} items, {homographs} homographs, {reviews} reviews")
-    assert (progress["reviews"], progress["streak"], len(due)) == (reviews, 30, 300) and homographs > 100
+    assert progress["reviews"] == reviews
+    assert progress["streak"] == 30
+    assert len(due) == 300
+    assert homographs > 100
     assert discrepancies(database) == []

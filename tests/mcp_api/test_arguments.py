@@ -18,7 +18,9 @@ def test_what_models_really_send_is_understood(tutor):
         focus="true",
         notes="null",
     )["item"]
-    assert (item["jlpt_level"], item["tags"], item["notes"]) == ("unknown", ["a", "b"], "null")
+    assert item["jlpt_level"] == "unknown"
+    assert item["tags"] == ["a", "b"]
+    assert item["notes"] == "null"
     assert tutor.save("橋", tags="c, d", clear="Notes", recall_mastery="0.5")["tags"] == ["a", "b", "c", "d"]
     assert tutor.review("橋", "4", "Recall", error_type="", response_time_ms="900")["review"]["score"] == 4
     assert tutor.record_session(items=json.dumps([WORD]))["items"][0]["action"] == "unchanged"

@@ -13,15 +13,21 @@ def test_results_stay_within_their_budgets_however_long_the_text(tutor):
     texts = dict.fromkeys(["user_answer", "expected_answer", "explanation", "prompt"], "誤" * 5000)
     mistakes = [{**SLIP, **texts, "item_id": name, "confused_with": "別" * 5000} for name in names]
     receipt = tutor.record_session(mistakes=mistakes * 2, summary="要" * 5000, next_steps="次" * 5000)
-    assert len(receipt["mistakes"]) == 200 and size(tutor) <= 40_000
+    assert len(receipt["mistakes"]) == 200
+    assert size(tutor) <= 40_000
     for number in range(50):
         tutor.update_profile(add_note=f"{number}" + "事" * 4990)
-    assert size(tutor) <= 40_000 and "at most 50" in tutor.refusal("update_profile", add_note="more")
+    assert size(tutor) <= 40_000
+    assert "at most 50" in tutor.refusal("update_profile", add_note="more")
     for tool, arguments in [("search_items", {"query": "注"}), ("get_due_reviews", {}), ("search_history", {})]:
         tutor.call(tool, {**arguments, "limit": 100})
-        assert size(tutor) <= 40_000 and "…" in tutor.text and '"has_more":true' in tutor.text
+        assert size(tutor) <= 40_000
+        assert "…" in tutor.text
+        assert '"has_more":true' in tutor.text
     briefing = tutor.get_briefing()
-    assert size(tutor) <= 4_000 and briefing["has_more"] and briefing["next_steps"].endswith("…")
+    assert size(tutor) <= 4_000
+    assert briefing["has_more"]
+    assert briefing["next_steps"].endswith("…")
     assert (
         tutor.item(names[0])["notes"]
         == long["notes"]
@@ -52,5 +58,7 @@ def test_a_crowded_briefing_drops_rows_before_it_clips_the_plan(tutor):
         next_steps="次" * 200,
     )
     briefing = tutor.get_briefing()
-    assert (briefing["next_steps"], briefing["has_more"]) == ("次" * 200, True) and size(tutor) <= 4_000
+    assert briefing["next_steps"] == "次" * 200
+    assert briefing["has_more"] is True
+    assert size(tutor) <= 4_000
     assert min(len(briefing[name]) for name in ("follow_ups", "confusions", "mistake_patterns", "passive_items")) >= 2

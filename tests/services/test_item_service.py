@@ -1,10 +1,14 @@
 def test_a_new_item_is_learning_with_an_unknown_level_and_no_mastery(tutor):
     result = tutor.upsert_item(item_type="grammar", expression=" ～ながら ")
     item = result["item"]
-    assert (result["action"], item["status"], item["jlpt_level"]) == ("created", "learning", "unknown")
-    assert (item["expression"], item["normalized_expression"]) == ("～ながら", "ながら")
+    assert result["action"] == "created"
+    assert item["status"] == "learning"
+    assert item["jlpt_level"] == "unknown"
+    assert item["expression"] == "～ながら"
+    assert item["normalized_expression"] == "ながら"
     assert set(item["mastery"].values()) == {0}
-    assert "change_id" in result and "next_due_at" not in item
+    assert "change_id" in result
+    assert "next_due_at" not in item
 
 
 def test_a_repeat_is_unchanged_and_makes_no_change(tutor):
@@ -12,19 +16,23 @@ def test_a_repeat_is_unchanged_and_makes_no_change(tutor):
         result = tutor.upsert_item(
             item_type="vocabulary", expression="橋", tags=["N5"], example="橋を渡る。", focus=True
         )
-    assert result["action"] == "unchanged" and "change_id" not in result
+    assert result["action"] == "unchanged"
+    assert "change_id" not in result
 
 
 def test_a_conflicting_reading_offers_both_ways_on_and_touches_nothing(tutor):
     sky = tutor.save("空", "そら", meaning_en="sky")
     message = tutor.refusal("upsert_item", item_type="vocabulary", expression="空", reading="から", meaning_en="empty")
-    assert "item_id" in message and "homograph=true" in message and sky["id"] in message
+    assert "item_id" in message
+    assert "homograph=true" in message
+    assert sky["id"] in message
     assert tutor.item("空") == sky
     empty = tutor.save("空", "から", homograph=True)
     assert empty["id"] != sky["id"]
     assert tutor.save("空", "カラ", homograph=True)["id"] == empty["id"] == tutor.item("空[から]")["id"]
     unread = tutor.refusal("upsert_item", item_type="vocabulary", expression="空")
-    assert sky["id"] in unread and empty["id"] in unread
+    assert sky["id"] in unread
+    assert empty["id"] in unread
 
 
 def test_a_declared_homograph_leaves_an_item_without_a_reading_alone(tutor):
@@ -56,8 +64,13 @@ def test_omitted_null_and_empty_arguments_leave_values_alone(tutor):
         tags=["b", "A"],
     )
     item = result["item"]
-    assert [item[key] for key in ("status", "jlpt_level", "meaning_zh", "reading")] == ["archived", "N1", "桥", "はし"]
-    assert item["tags"] == ["a", "b"] and "archived" in result["warning"] and "previous" not in result
+    assert item["status"] == "archived"
+    assert item["jlpt_level"] == "N1"
+    assert item["meaning_zh"] == "桥"
+    assert item["reading"] == "はし"
+    assert item["tags"] == ["a", "b"]
+    assert "archived" in result["warning"]
+    assert "previous" not in result
 
 
 def test_clear_empties_first_and_previous_returns_what_was_lost(tutor):
@@ -70,7 +83,8 @@ def test_clear_empties_first_and_previous_returns_what_was_lost(tutor):
         meaning_en="bridge",
     )
     assert result["previous"] == {"notes": "old", "meaning_en": "brige", "tags": ["a", "b"], "jlpt_level": "N1"}
-    assert "notes" not in result["item"] and result["item"]["tags"] == ["b", "c"]
+    assert "notes" not in result["item"]
+    assert result["item"]["tags"] == ["b", "c"]
 
 
 def test_an_upsert_without_status_begins_a_backlog_item_only(tutor):
@@ -81,11 +95,13 @@ def test_an_upsert_without_status_begins_a_backlog_item_only(tutor):
 
 def test_set_mastery_gives_no_date_and_cannot_wipe_reviews_by_accident(tutor, clock):
     item = tutor.save("橋", recall_mastery=0.6)
-    assert item["mastery"]["recall"] == 0.6 and tutor.queue() == [("橋", "new")]
+    assert item["mastery"]["recall"] == 0.6
+    assert tutor.queue() == [("橋", "new")]
     assert tutor.review("橋", 5, "recall")["mastery"]["recall"] == 0.7
     assert item["id"] in tutor.refusal("upsert_item", item_type="vocabulary", expression="橋", recall_mastery=0)
     after = tutor.save("橋", recall_mastery=0, item_id=item["id"])
-    assert (after["mastery"]["recall"], after["next_due_at"]) == (0, clock.after(days=30))
+    assert after["mastery"]["recall"] == 0
+    assert after["next_due_at"] == clock.after(days=30)
 
 
 def test_examples_accumulate_and_a_models_is_unverified(tutor):
@@ -104,4 +120,5 @@ def test_a_word_met_again_elsewhere_stays_under_its_first_source_until_that_is_c
     assert tutor.save("激怒", source="news")["source"] == "news"
     assert tutor.found("", source="走れメロス") == tutor.found("", source="news") == ["激怒"]
     tutor.save("激怒", source="news", clear=["source"])
-    assert (tutor.found("", source="走れメロス"), tutor.found("", source="news")) == ([], ["激怒"])
+    assert tutor.found("", source="走れメロス") == []
+    assert tutor.found("", source="news") == ["激怒"]

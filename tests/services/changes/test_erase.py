@@ -18,7 +18,8 @@ WRITES = {
 @pytest.mark.parametrize("undone_first", [False, True])
 @pytest.mark.parametrize("kind", WRITES)
 def test_erased_text_is_nowhere_in_the_files_bytes_and_its_backups_are_named(tutor, cli, database, kind, undone_first):
-    tutor.save("橋"), tutor.save("箸")
+    tutor.save("橋")
+    tutor.save("箸")
     target = WRITES[kind](tutor)
     later = tutor.upsert_item(
         item_type="vocabulary", expression="橋", notes="later", source="later", idempotency_key="b"
@@ -27,14 +28,16 @@ def test_erased_text_is_nowhere_in_the_files_bytes_and_its_backups_are_named(tut
     if undone_first:
         cli("undo", target)
     report = cli("undo", target, "--erase")
-    assert [path for path in report["backups"] if "daily" not in path] == [copy] and report["still_in_use"] == []
+    assert [path for path in report["backups"] if "daily" not in path] == [copy]
+    assert report["still_in_use"] == []
     assert not [
         part for part in ("秘密", "swordfish", "パスワード", "ぱすわ") if part.encode() in database.read_bytes()
     ]
     retried = tutor.upsert_item(
         item_type="vocabulary", expression="橋", notes="later", source="later", idempotency_key="b"
     )
-    assert (retried["change_id"], retried["replayed"]) == (later["change_id"], True)
+    assert retried["change_id"] == later["change_id"]
+    assert retried["replayed"] is True
 
 
 @pytest.mark.parametrize("undone_first", [False, True])
@@ -62,11 +65,13 @@ def test_erasing_one_row_of_an_undone_change_spares_its_other_rows(tutor, cli, d
     [example] = tutor.get_item(item_id="猫")["examples"]
     cli("undo", saved["change_id"])
     cli("undo", example["id"], "--erase")
-    assert b"swordfish" not in database.read_bytes() and "犬がいる。".encode() in database.read_bytes()
+    assert b"swordfish" not in database.read_bytes()
+    assert "犬がいる。".encode() in database.read_bytes()
 
 
 def test_erase_names_the_later_change_that_copied_the_text(tutor, cli):
-    tutor.save("分かる", notes="mine"), tutor.save("わかる")
+    tutor.save("分かる", notes="mine")
+    tutor.save("わかる")
     edit = tutor.upsert_item(item_type="vocabulary", expression="わかる", notes=SECRET)
     merge = tutor.merge_items(keep_item_id="分かる", merge_item_id="わかる")
     assert cli("undo", edit["change_id"], "--erase")["still_in_use"] == [

@@ -3,8 +3,10 @@ def test_undoing_a_misgrade_takes_its_mistake_and_restores_mastery_and_date(tuto
     good = tutor.review("橋", 4, "recall")
     wrong = tutor.review("橋", 0, "recall", user_answer="みち")
     result = tutor.undo_change(id=wrong["review"]["id"])
-    assert (result["action"], result["withdrawn"]) == ("undone", {"reviews": 1, "mistakes": 1})
-    assert (result["items"][0]["mastery"], result["items"][0]["next_due_at"]) == (good["mastery"], good["next_due_at"])
+    assert result["action"] == "undone"
+    assert result["withdrawn"] == {"reviews": 1, "mistakes": 1}
+    assert result["items"][0]["mastery"] == good["mastery"]
+    assert result["items"][0]["next_due_at"] == good["next_due_at"]
     assert tutor.search_history()["mistakes"] == []
     assert "already undone" in tutor.refusal("undo_change", id=wrong["review"]["id"])
     assert "cannot itself be undone" in tutor.refusal("undo_change", id=result["change_id"])
@@ -31,7 +33,10 @@ def test_values_set_or_restated_later_stay(tutor):
     tutor.save("橋", notes="later", meaning_zh="桥", tags=["b", "c"])
     tutor.undo_change(id=change)
     item = tutor.item("橋")
-    assert (item["meaning_en"], item["meaning_zh"], item["notes"], item["tags"]) == ("first", "桥", "later", ["b", "c"])
+    assert item["meaning_en"] == "first"
+    assert item["meaning_zh"] == "桥"
+    assert item["notes"] == "later"
+    assert item["tags"] == ["b", "c"]
     assert "source" not in item
 
 
@@ -41,7 +46,8 @@ def test_an_item_that_later_changes_use_is_kept_until_they_are_undone_too(tutor)
     review = tutor.review("甲", 4)
     tutor.record_session(items=[{"item_type": "vocabulary", "expression": "乙"}], summary="met again")
     assert [kept["expression"] for kept in tutor.undo_change(id=session["change_id"])["kept"]] == ["甲", "乙"]
-    assert tutor.found("") == ["乙", "甲"] and tutor.item("甲")["meaning_en"] == "m"
+    assert tutor.found("") == ["乙", "甲"]
+    assert tutor.item("甲")["meaning_en"] == "m"
     tutor.undo_change(id=review["change_id"])
     assert tutor.undo_change(id=session["change_id"])["withdrawn"] == {"items": 1}
     assert "replayed" not in tutor.record_session(items=words, summary="s", idempotency_key="k")
@@ -67,7 +73,8 @@ def test_single_examples_relations_mistakes_and_sessions_can_be_undone(tutor):
         tutor.undo_change(id=row["id"])
     detail, briefing = tutor.get_item(item_id="甲"), tutor.get_briefing()
     assert [detail[name] for name in ("examples", "relations", "mistakes", "confusions")] == [[]] * 4
-    assert "last_session" not in briefing and briefing["follow_ups"] == []
+    assert "last_session" not in briefing
+    assert briefing["follow_ups"] == []
 
 
 def test_what_a_later_change_sent_again_survives_undoing_the_first(tutor):
@@ -84,14 +91,19 @@ def test_what_a_later_change_sent_again_survives_undoing_the_first(tutor):
     for change in (first, bulk, profile):
         tutor.undo_change(id=change["change_id"])
     cat = tutor.get_item(item_id="猫")
-    assert [cat["item"][field] for field in ("status", "jlpt_level", "tags")] == ["mastered", "N5", ["x"]]
-    assert (len(cat["examples"]), cat["relations"][0]["explanation"]) == (1, "pets")
+    assert cat["item"]["status"] == "mastered"
+    assert cat["item"]["jlpt_level"] == "N5"
+    assert cat["item"]["tags"] == ["x"]
+    assert len(cat["examples"]) == 1
+    assert cat["relations"][0]["explanation"] == "pets"
     assert tutor.get_briefing()["profile"]["language"] == "zh"
 
 
 def test_an_undone_example_or_relation_does_not_return_under_another_id(tutor):
-    tutor.save("猫", example="猫がいる。"), tutor.save("猫", example="猫がいる。", example_translation="A cat.")
-    tutor.save("ねこ"), tutor.save("犬")
+    tutor.save("猫", example="猫がいる。")
+    tutor.save("猫", example="猫がいる。", example_translation="A cat.")
+    tutor.save("ねこ")
+    tutor.save("犬")
     for word in ("猫", "ねこ"):
         tutor.add_relation(from_item_id=word, to_item_id="犬", relation_type="similar_to")
     tutor.merge_items(keep_item_id="猫", merge_item_id="ねこ")

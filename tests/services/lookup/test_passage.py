@@ -82,14 +82,13 @@ def test_homographs_are_told_apart_by_sound(tutor):
 
 
 def test_matches_come_by_state_and_coverage_counts_known_content_words(tutor, clock, database):
-    (
-        tutor.save("猫", status="backlog"),
-        tutor.save("犬"),
-        tutor.save("鳥"),
-        tutor.save("魚"),
-        tutor.save("馬", status="mastered"),
-    )
-    tutor.slip("鳥", confused_with="烏"), tutor.review("魚", 3, reviewed_at=clock.after(days=-8))
+    tutor.save("猫", status="backlog")
+    tutor.save("犬")
+    tutor.save("鳥")
+    tutor.save("魚")
+    tutor.save("馬", status="mastered")
+    tutor.slip("鳥", confused_with="烏")
+    tutor.review("魚", 3, reviewed_at=clock.after(days=-8))
     before = database.read_bytes()
     result = tutor.analyze_text(text="田中と猫と犬と鳥と魚と馬が走っている。牛も走った。")
     assert [(m["expression"], m["state"]) for m in result["matches"]] == [
@@ -98,9 +97,12 @@ def test_matches_come_by_state_and_coverage_counts_known_content_words(tutor, cl
         ("犬", "learning"),
         ("猫", "backlog"),
     ]
-    assert (result["mastered_count"], result["content_words"], result["coverage"]) == (1, 8, 0.25)
+    assert result["mastered_count"] == 1
+    assert result["content_words"] == 8
+    assert result["coverage"] == 0.25
     assert [(word["expression"], word["count"]) for word in result["unsaved"]] == [("走る", 2), ("牛", 1)]
-    assert result["unsaved"][1]["sentence"] == "牛も走った。" and database.read_bytes() == before
+    assert result["unsaved"][1]["sentence"] == "牛も走った。"
+    assert database.read_bytes() == before
 
 
 @pytest.mark.parametrize(
@@ -120,4 +122,5 @@ def test_a_real_story_lists_its_words_but_not_its_hero(tutor, length):
     result = tutor.analyze_text(text=text, limit=100)
     assert result["matches"][0]["count"] == text.count("激怒")
     unsaved = {word["expression"] for word in result["unsaved"]}
-    assert "村" in unsaved and not unsaved & {"メロス", "セリヌンティウス", "シラクス"}
+    assert "村" in unsaved
+    assert not unsaved & {"メロス", "セリヌンティウス", "シラクス"}

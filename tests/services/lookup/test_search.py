@@ -72,7 +72,8 @@ def test_polite_patterns_and_half_kana_compounds_are_found(tutor, saved, item_ty
 
 def test_a_reading_saved_in_romaji_stands_for_its_kana(tutor):
     saved = tutor.save("経験", "keiken")
-    assert tutor.found("けいけん") == ["経験"] and tutor.save("経験", "けいけん")["id"] == saved["id"]
+    assert tutor.found("けいけん") == ["経験"]
+    assert tutor.save("経験", "けいけん")["id"] == saved["id"]
     assert "homograph" in tutor.refusal("upsert_item", item_type="vocabulary", expression="経験", reading="きょうけん")
 
 
@@ -82,8 +83,13 @@ def test_notes_are_searched_from_one_character_up(tutor):
 
 
 def test_ranks_come_in_order_with_shorter_expressions_first_and_page_without_gaps(tutor):
-    tutor.save("注", notes="はしの話"), tutor.save("意", meaning_ja="はしの意味"), tutor.save("かけはし")
-    tutor.save("はしご車"), tutor.save("はしご"), tutor.save("橋", "はし"), tutor.save("ハシ")
+    tutor.save("注", notes="はしの話")
+    tutor.save("意", meaning_ja="はしの意味")
+    tutor.save("かけはし")
+    tutor.save("はしご車")
+    tutor.save("はしご")
+    tutor.save("橋", "はし")
+    tutor.save("ハシ")
     items = tutor.search_items(query="はし")["items"]
     assert [item["match"] for item in items] == [
         "expression",
@@ -104,31 +110,34 @@ def test_ranks_come_in_order_with_shorter_expressions_first_and_page_without_gap
     "query", ["%", "_", '"', "a OR b", "*", "'; DROP TABLE items; --", "\\", "NEAR(", "^", "~", "(x)", "😀"]
 )
 def test_query_syntax_is_plain_text(tutor, query):
-    tutor.save("甲", meaning_en="a b"), tutor.save("乙", meaning_en=f"x{query}y")
+    tutor.save("甲", meaning_en="a b")
+    tutor.save("乙", meaning_en=f"x{query}y")
     assert tutor.found(query) == ["乙"]
 
 
 def test_archived_items_show_only_when_asked_for_or_named_exactly(tutor):
-    tutor.save("見落とす", status="archived"), tutor.save("見る", jlpt_level="N5")
+    tutor.save("見落とす", status="archived")
+    tutor.save("見る", jlpt_level="N5")
     assert tutor.found("見") == tutor.found("") == tutor.found("", jlpt_level="N5") == ["見る"]
     assert tutor.found("見落とす") == tutor.found("見", status="archived") == ["見落とす"]
     assert tutor.found("見落とす", status="learning") == []
 
 
 def test_an_exact_match_carries_its_history_and_ignores_the_label(tutor):
-    tutor.save("〜そうだ（伝聞）", item_type="grammar"), tutor.save("〜らしい", item_type="grammar")
+    tutor.save("〜そうだ（伝聞）", item_type="grammar")
+    tutor.save("〜らしい", item_type="grammar")
     tutor.add_relation(from_item_id="そうだ(伝聞)", to_item_id="らしい", relation_type="similar_to")
     tutor.slip("〜そうだ（伝聞）", "降りそうだ", problem="grammar")
     [item] = tutor.search_items(query="そうだ")["items"]
-    assert (item["match"], len(item["relations"]), item["mistakes"][0]["user_answer"]) == (
-        "expression",
-        1,
-        "降りそうだ",
-    )
-    assert "mastery" in item and tutor.found("伝聞") == ["〜そうだ（伝聞）"]
+    assert item["match"] == "expression"
+    assert len(item["relations"]) == 1
+    assert item["mistakes"][0]["user_answer"] == "降りそうだ"
+    assert "mastery" in item
+    assert tutor.found("伝聞") == ["〜そうだ（伝聞）"]
 
 
 def test_an_edit_is_searchable_at_once_and_the_old_text_is_gone(tutor):
     tutor.save("橋", meaning_en="brige")
     tutor.save("橋", meaning_en="Bridge")
-    assert (tutor.found("brige"), tutor.found("ＢＲＩＤＧＥ")) == ([], ["橋"])
+    assert tutor.found("brige") == []
+    assert tutor.found("ＢＲＩＤＧＥ") == ["橋"]

@@ -22,7 +22,8 @@ def library_due_dates(reviews, retention=0.9):
 
 
 def test_good_answers_on_time_give_growing_intervals_from_a_days_start(tutor, clock):
-    tutor.update_profile(scheduler="fsrs"), tutor.save("橋")
+    tutor.update_profile(scheduler="fsrs")
+    tutor.save("橋")
     moments, dues = [], []
     for _ in range(4):
         moments.append((datetime.fromtimestamp(clock.now, UTC), 3))
@@ -33,7 +34,8 @@ def test_good_answers_on_time_give_growing_intervals_from_a_days_start(tutor, cl
 
 
 def test_a_zero_returns_in_ten_minutes_and_repeats_within_a_day_add_nothing(tutor, clock):
-    tutor.update_profile(scheduler="fsrs"), tutor.save("橋")
+    tutor.update_profile(scheduler="fsrs")
+    tutor.save("橋")
     assert tutor.review("橋", 0)["next_due_at"] == clock.after(minutes=10)
     assert {tutor.review("橋", score)["next_due_at"] for score in (2, 4, 5, 5, 1)} == {"2026-03-03T04:00:00Z"}
 
@@ -79,4 +81,5 @@ def test_a_real_review_log_gives_the_librarys_dates(tutor):
         part = rows[start : start + 100]
         items = [{"item_type": "phrase", "expression": card} for card in {row["item_id"] for row in part}]
         dates += [row["next_due_at"] for row in tutor.record_session(items=items, reviews=part)["reviews"]]
-    assert len(dates) == 12_580 and dates == expected
+    assert len(dates) == 12_580
+    assert dates == expected

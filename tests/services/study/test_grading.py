@@ -11,7 +11,8 @@ def bridge(tutor):
 def test_a_review_of_an_archived_item_warns_and_leaves_it_archived(tutor):
     tutor.save("橋", status="archived")
     result = tutor.review("橋", 0)
-    assert result["item"]["status"] == "archived" and "archived" in result["warning"]
+    assert result["item"]["status"] == "archived"
+    assert "archived" in result["warning"]
 
 
 def test_a_bare_date_is_noon_or_now_and_the_future_is_refused(tutor, clock):

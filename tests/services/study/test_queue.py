@@ -16,7 +16,9 @@ def test_rows_come_by_reason_and_reading_them_writes_nothing(tutor, clock, datab
     tutor.review("丁", 0, reviewed_at=clock.after(minutes=-10))
     before = database.read_bytes()
     result = tutor.get_due_reviews(limit=3)
-    assert (result["due_count"], result["new_count"], result["has_more"]) == (2, 2, True)
+    assert result["due_count"] == 2
+    assert result["new_count"] == 2
+    assert result["has_more"] is True
     assert tutor.queue() == [("丁", "relearn"), ("丙", "due"), ("乙", "new"), ("甲", "backlog")]
     assert database.read_bytes() == before
 
@@ -32,12 +34,16 @@ def test_a_relearn_item_comes_before_900_overdue(tutor, clock):
     tutor.save("橋")
     tutor.review("橋", 0, reviewed_at=clock.after(minutes=-11))
     result = tutor.get_due_reviews(limit=20)
-    assert (result["items"][0]["expression"], result["due_count"], len(result["items"])) == ("橋", 901, 20)
+    assert result["items"][0]["expression"] == "橋"
+    assert result["due_count"] == 901
+    assert len(result["items"]) == 20
     rest = [(row["due_at"], row["id"]) for row in result["items"][1:]]
-    assert rest == sorted(rest) and result["items"][1]["expression"] == "語800"
+    assert rest == sorted(rest)
+    assert result["items"][1]["expression"] == "語800"
     assert tutor.get_due_reviews(item_type="vocabulary")["due_count"] == 901
     for advised in (tutor.get_briefing(), tutor.get_progress()):
-        assert "64 reviews a day" in advised["advice"] and "fsrs" in advised["advice"]
+        assert "64 reviews a day" in advised["advice"]
+        assert "fsrs" in advised["advice"]
     assert "update_profile" not in str(tutor.resource("stats"))
     tutor.update_profile(scheduler="fsrs")
     assert "advice" not in tutor.get_progress()
@@ -51,7 +57,8 @@ def test_the_backlog_gives_the_easiest_first_and_only_so_many_a_day(tutor, clock
     tutor.review("丙", 4)
     assert tutor.queue(jlpt_level="N1") == [("乙", "backlog")]
     tutor.review("丁", 4)
-    assert tutor.queue() == [] and tutor.get_due_reviews()["next_due_at"] == clock.after(days=14)
+    assert tutor.queue() == []
+    assert tutor.get_due_reviews()["next_due_at"] == clock.after(days=14)
     assert tutor.queue(as_of="2026-03-03") == [("乙", "backlog"), ("甲", "backlog")]
 
 
@@ -77,20 +84,23 @@ def test_a_skill_filter_follows_that_skills_own_reviews(tutor, clock):
     for word in "甲乙丙丁":
         tutor.save(word)
     tutor.save("戊", status="mastered", recognition_mastery=0.9)
-    tutor.review("甲", 1, "speaking"), tutor.review("甲", 5), tutor.review("丙", 5), tutor.review("丁", 5, "mixed")
+    tutor.review("甲", 1, "speaking")
+    tutor.review("甲", 5)
+    tutor.review("丙", 5)
+    tutor.review("丁", 5, "mixed")
     clock.advance(days=2)
     drill = [("甲", "due"), ("戊", "new"), ("丙", "new"), ("乙", "new")]
     assert tutor.queue(review_type="speaking") == drill
     assert tutor.queue(review_type="speaking", include_not_due=True) == [*drill, ("丁", "early")]
     result = tutor.get_due_reviews(review_type="speaking")
-    assert (result["due_count"], result["new_count"], result["items"][1]["review_type"]) == (1, 3, "speaking")
+    assert result["due_count"] == 1
+    assert result["new_count"] == 3
+    assert result["items"][1]["review_type"] == "speaking"
 
 
 def test_filters_take_nested_names_and_an_unknown_one_suggests_the_known(tutor):
-    (
-        tutor.save("甲", source="日本語::Core", tags=["Lesson 1"]),
-        tutor.save("乙", source="走れメロス", tags=["lesson 10"]),
-    )
+    tutor.save("甲", source="日本語::Core", tags=["Lesson 1"])
+    tutor.save("乙", source="走れメロス", tags=["lesson 10"])
     assert tutor.queue(source="日本語") == tutor.queue(tag="lesson 1") == [("甲", "new")]
     assert "走れメロス" in tutor.get_due_reviews(source="メロス")["warning"]
 
@@ -101,7 +111,9 @@ def test_a_failed_skill_pushed_out_by_a_pass_follows_up_until_it_is_passed(tutor
     assert follow_ups(tutor) == []
     assert tutor.review("橋", 5)["next_due_at"] == clock.after(days=30)
     [row] = tutor.get_due_reviews()["follow_ups"]
-    assert (row["review_type"], row["user_answer"], row["expected_answer"]) == ("speaking", "みち", "橋")
+    assert row["review_type"] == "speaking"
+    assert row["user_answer"] == "みち"
+    assert row["expected_answer"] == "橋"
     tutor.review("橋", 5, "recall")
     assert follow_ups(tutor) == [("橋", "speaking")]
     tutor.review("橋", 3, "speaking")
@@ -130,7 +142,8 @@ def test_follow_ups_are_the_newest_five_not_listed_and_last_30_days(tutor, clock
     tutor.slip("庚", "かのえ", problem="forgot")
     assert [word for word, _ in follow_ups(tutor)] == list("己戊丁丙乙")
     assert tutor.get_due_reviews()["items"][0]["last_mistake"]["user_answer"] == "かのえ"
-    tutor.save("己", focus=False), tutor.review("戊", 4)
+    tutor.save("己", focus=False)
+    tutor.review("戊", 4)
     assert [word for word, _ in follow_ups(tutor)] == list("丁丙乙甲")
     clock.advance(days=30, minutes=1)
     assert follow_ups(tutor) == []
@@ -155,26 +168,32 @@ def test_over_60_days_words_move_on_to_usage_and_each_days_queue_empties(tutor, 
 
 def test_using_a_word_that_was_marked_as_known_begins_nothing(tutor):
     tutor.update_profile(new_per_day=1)
-    tutor.save("猫", status="backlog"), tutor.save("犬", status="backlog"), tutor.save("猫", status="mastered")
+    tutor.save("猫", status="backlog")
+    tutor.save("犬", status="backlog")
+    tutor.save("猫", status="mastered")
     tutor.review("猫", 5, "speaking")
     assert tutor.queue() == [("犬", "backlog")]
 
 
 def test_a_focus_mark_does_not_hide_an_open_slip(tutor, clock):
-    tutor.save("猫"), tutor.review("猫", 5)
+    tutor.save("猫")
+    tutor.review("猫", 5)
     tutor.slip("猫", "猫を好き", problem="particle", expected_answer="猫が好き")
     clock.advance(days=1)
     tutor.save("猫", focus=True)
     [follow_up] = tutor.get_due_reviews()["follow_ups"]
-    assert (follow_up["review_type"], follow_up["expected_answer"]) == ("speaking", "猫が好き")
+    assert follow_up["review_type"] == "speaking"
+    assert follow_up["expected_answer"] == "猫が好き"
 
 
 def test_the_backlog_allowance_counts_an_item_however_it_was_begun(tutor):
     tutor.update_profile(new_per_day=2)
     for word in "甲乙丙":
         tutor.save(word, status="backlog")
-    tutor.save("甲", example="甲だ。"), tutor.review("甲", 4)
-    tutor.review("乙", 5), tutor.save("乙", status="mastered")
+    tutor.save("甲", example="甲だ。")
+    tutor.review("甲", 4)
+    tutor.review("乙", 5)
+    tutor.save("乙", status="mastered")
     assert tutor.queue() == []
 
 
