@@ -124,7 +124,9 @@ class Tutor(Calls):
 @contextmanager
 def tutor_on(database, clock=None, *, all_tools=True):
     with Memory(database, clock or Clock()) as memory, start_blocking_portal() as portal:
-        client = Client(build_server(memory, all_tools=all_tools), mode="legacy")
+        server = build_server(memory, all_tools=all_tools)
+        # `Tutor` checks results more strictly, and the SDK would compile every schema again for each test.
+        client = Client(server, mode="legacy", validate_tool_results=False)
         with portal.wrap_async_context_manager(client):
             yield Tutor(portal, client, memory)
 

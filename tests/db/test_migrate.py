@@ -9,7 +9,7 @@ def test_init_db_prints_the_path_and_a_second_run_changes_nothing(database):
     before = database.read_bytes()
     assert init_db(database).returncode == 0
     assert database.read_bytes() == before
-    assert sql(database, "SELECT version FROM schema_migrations") == [(1,)]
+    assert sql(database, "SELECT max(version) FROM schema_migrations") == [(migrate.latest_version(),)]
 
 
 @pytest.mark.parametrize("statement", ["CREATE TABLE item_state", "INSERT INTO schema_migrations"])
@@ -60,10 +60,12 @@ def test_a_later_migration_is_backed_up_first_may_rebuild_a_table_and_renews_wha
     [(definition,)] = sql(database, "SELECT sql FROM sqlite_master WHERE name = 'items'")
     steps = [definition.replace("items", "wider", 1), "INSERT INTO wider SELECT * FROM items", "DROP TABLE items"]
     steps += ["ALTER TABLE wider RENAME TO items", "DELETE FROM item_keys"]
-    (script := tmp_path / "0002_test.sql").write_text(";\n".join(steps) + ";\n", encoding="utf-8")
+    script = tmp_path / "later.sql"
+    script.write_text(";\n".join(steps) + ";\n", encoding="utf-8")
+    version_before = migrate.latest_version()
     scripts = [*migrate.migrations(), script]
     monkeypatch.setattr(migrate, "migrations", lambda: scripts)
     with tutor_on(database) as tutor:
         assert tutor.item("橋")["mastery"]["recognition"] == 0.2
     [copy] = backups.copies_of(database, "migration")
-    assert sql(copy, "SELECT max(version) FROM schema_migrations") == [(1,)]
+    assert sql(copy, "SELECT max(version) FROM schema_migrations") == [(version_before,)]

@@ -129,9 +129,17 @@ def test_a_speaking_mistake_needs_a_later_productive_pass_in_a_later_change(tuto
     tutor.review("橋", 5, "recall", reviewed_at=clock.after(days=-1))
     tutor.review("橋", 5)
     assert follow_ups(tutor) == [("橋", "speaking")]
-    assert follow_ups(tutor, as_of=clock.after(days=31), item_type="kanji") == []
+    assert follow_ups(tutor, item_type="kanji") == []
     tutor.review("橋", 3, "recall")
     assert follow_ups(tutor) == []
+
+
+def test_a_follow_up_lasts_30_days_counted_to_as_of(tutor, clock):
+    # A mastered item is never due, so it cannot leave the follow-ups by being listed in the queue.
+    tutor.save("橋", status="mastered")
+    tutor.slip("橋", problem="forgot")
+    assert follow_ups(tutor, as_of=clock.after(days=30)) == [("橋", "speaking")]
+    assert follow_ups(tutor, as_of=clock.after(days=30, minutes=1)) == []
 
 
 def test_follow_ups_are_the_newest_five_not_listed_and_last_30_days(tutor, clock):
