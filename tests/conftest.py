@@ -30,6 +30,7 @@ def home(tmp_path, database, monkeypatch):
 
 @pytest.fixture
 def database(tmp_path):
+    """The path of a memory. Neither the file nor its folder exists yet."""
     return tmp_path / "memory" / "japanese.db"
 
 
@@ -40,6 +41,7 @@ def clock():
 
 @pytest.fixture
 def tutor(database, clock):
+    """A client of a server in this process. Afterwards, whatever is derived has to equal a replay."""
     with tutor_on(database, clock) as connected:
         yield connected
     assert discrepancies(database) == []
@@ -51,7 +53,10 @@ def cli(capsys):
 
     def command(*arguments, as_json=True):
         capsys.readouterr()
-        code = run([*map(str, arguments), *["--json"] * as_json])
+        words = [str(argument) for argument in arguments]
+        if as_json:
+            words.append("--json")
+        code = run(words)
         printed = capsys.readouterr()
         assert "Internal error" not in printed.err
         if code:

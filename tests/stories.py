@@ -1,5 +1,7 @@
 """Two weeks of a Chinese-speaking learner preparing for N1, as a tutor would play them. Model-written."""
 
+from support import vocabulary
+
 STORY = "港の灯"
 PAGE = "老人は激怒した。村の人々は王を信じることができず、黙って港の灯を見つめていた。老人の威厳に、誰もが黙った。"
 WORDS = [
@@ -22,8 +24,9 @@ def first_chat(tutor):
         timezone="Asia/Shanghai",
         add_note="母语是中文，喜欢小说",
     )
-    fields = ("expression", "reading", "meaning_zh", "jlpt_level", "example")
-    items = [{"item_type": "vocabulary", **dict(zip(fields, word, strict=True))} for word in WORDS]
+    items = []
+    for expression, reading, meaning, level, example in WORDS:
+        items.append(vocabulary(expression, reading=reading, meaning_zh=meaning, jlpt_level=level, example=example))
     items.append(
         {
             "item_type": "grammar",
@@ -41,10 +44,20 @@ def speaking_chat(tutor):
         (None, "particle", "駅に友達を会った", "駅で友達に会った"),
         ("見落とす", "confusion", "見逃しました", "見落としました"),
     ]
-    fields = ("item_id", "problem_type", "user_answer", "expected_answer")
+    mistakes = []
+    for item, problem, said, correct in slips:
+        mistakes.append(
+            {
+                "activity_type": "speaking",
+                "item_id": item,
+                "problem_type": problem,
+                "user_answer": said,
+                "expected_answer": correct,
+            }
+        )
     rule = "見落とす是没注意到；見逃す是错过或故意放过。"
     return tutor.record_session(
-        mistakes=[{"activity_type": "speaking", **dict(zip(fields, slip, strict=True))} for slip in slips],
+        mistakes=mistakes,
         relations=[
             {
                 "from_item_id": "見落とす",
@@ -62,18 +75,12 @@ def speaking_chat(tutor):
 def reading_chat(tutor):
     analysis = tutor.analyze_text(text=PAGE)
     chosen = {"激怒": ("げきど", "勃然大怒"), "威厳": ("いげん", "威严"), "黙る": ("だまる", "沉默")}
-    items = [
-        {
-            "item_type": "vocabulary",
-            "expression": word["expression"],
-            **dict(zip(("reading", "meaning_zh"), chosen[word["expression"]], strict=True)),
-            "example": word["sentence"],
-            "example_source": "quoted",
-            "source": STORY,
-        }
-        for word in analysis["unsaved"]
-        if word["expression"] in chosen
-    ]
+    items = []
+    for word in analysis["unsaved"]:
+        if word["expression"] in chosen:
+            reading, meaning = chosen[word["expression"]]
+            quotation = {"example": word["sentence"], "example_source": "quoted", "source": STORY}
+            items.append(vocabulary(word["expression"], reading=reading, meaning_zh=meaning, **quotation))
     tutor.record_session(items=items, summary="读了一页小说。")
     return analysis
 
@@ -81,8 +88,8 @@ def reading_chat(tutor):
 def daily_review(tutor):
     wrong = {"見落とす": "見逃す", "促す": "妨げる", "妨げる": "促す"}
     for row in tutor.get_due_reviews()["items"]:
-        if answer := wrong.get(row["expression"]):
-            tutor.review(row["id"], 1, "recall", user_answer=answer)
+        if row["expression"] in wrong:
+            tutor.review(row["id"], 1, "recall", user_answer=wrong[row["expression"]])
         else:
             tutor.review(row["id"], 3, row["review_type"])
 

@@ -31,7 +31,13 @@ needs_real_data = pytest.mark.skipif(not REAL_DATA.is_dir(), reason="no folder o
 TOOLS = {tool.name: tool for tool in (*CORE_TOOLS, *TUTOR_TOOLS)}
 
 
+def vocabulary(expression, **more):
+    """The arguments of `upsert_item` for a word, which are also a row of `record_session`."""
+    return {"item_type": "vocabulary", "expression": expression, **more}
+
+
 def instant(text):
+    """An ISO 8601 time as seconds since the epoch."""
     return int(datetime.fromisoformat(text).timestamp())
 
 
@@ -39,6 +45,8 @@ START = instant("2026-03-02T12:00:00Z")
 
 
 class Clock:
+    """A clock that moves only when a test moves it."""
+
     def __init__(self, now=START):
         self.now = now
 
@@ -49,18 +57,18 @@ class Clock:
         self.now += days * DAY + minutes * 60
 
     def after(self, *, days=0, minutes=0):
+        """That much later, as the tools write a time. The clock itself stays."""
         return iso(self.now + days * DAY + minutes * 60)
 
 
 def _closed(schema):
     """The published schema allows further keys; the tests allow none that it does not declare."""
     if "properties" in schema:
-        return {
-            **schema,
-            "properties": {k: _closed(v) for k, v in schema["properties"].items()},
-            "additionalProperties": False,
-        }
-    return {**schema, "items": _closed(schema["items"])} if "items" in schema else schema
+        properties = {name: _closed(each) for name, each in schema["properties"].items()}
+        return {**schema, "properties": properties, "additionalProperties": False}
+    if "items" in schema:
+        return {**schema, "items": _closed(schema["items"])}
+    return schema
 
 
 @cache
@@ -77,25 +85,33 @@ class Calls:
         return lambda **arguments: self.call(tool, arguments)
 
     def refusal(self, tool, **arguments):
+        """The message of a call that has to fail."""
         with pytest.raises(Refused) as refused:
             self.call(tool, arguments)
         return str(refused.value)
 
     def save(self, expression, reading=None, item_type="vocabulary", **more):
+        """Upsert an item and return it."""
         return self.upsert_item(item_type=item_type, expression=expression, reading=reading, **more)["item"]
 
     def review(self, item, score, skill="recognition", **more):
         return self.submit_review(item_id=item, review_type=skill, score=score, **more)
 
     def slip(self, item, answer=None, activity="speaking", problem="confusion", **more):
+        """Record a mistake."""
         return self.record_mistake(
             item_id=item, user_answer=answer, activity_type=activity, problem_type=problem, **more
         )
 
+    def relate(self, start, end, relation_type="similar_to", **more):
+        return self.add_relation(from_item_id=start, to_item_id=end, relation_type=relation_type, **more)
+
     def found(self, query, **more):
+        """The expressions that a search finds, in order."""
         return [item["expression"] for item in self.search_items(query=query, **more)["items"]]
 
     def queue(self, **more):
+        """The expression and the reason of each row of the queue."""
         return [(row["expression"], row["reason"]) for row in self.get_due_reviews(**more)["items"]]
 
     def item(self, reference):
@@ -106,7 +122,12 @@ class Tutor(Calls):
     """The SDK's client on its in-memory transport, checking every result against its schema."""
 
     def __init__(self, portal, client, memory):
-        self.portal, self.client, self.memory, self.clock = portal, client, memory, memory.clock
+        self.portal = portal
+        self.client = client
+        self.memory = memory
+        self.clock = memory.clock
+        # The latest result as the model reads it.
+        self.text = ""
 
     def call(self, tool, arguments):
         result = self.portal.call(self.client.call_tool, tool, arguments)
@@ -118,11 +139,13 @@ class Tutor(Calls):
         return result.structured_content
 
     def resource(self, name):
-        return json.loads(self.portal.call(self.client.read_resource, f"japanese://{name}").contents[0].text)
+        result = self.portal.call(self.client.read_resource, f"japanese://{name}")
+        return json.loads(result.contents[0].text)
 
 
 @contextmanager
 def tutor_on(database, clock=None, *, all_tools=True):
+    """A `Tutor` connected to a server in this process."""
     with Memory(database, clock or Clock()) as memory, start_blocking_portal() as portal:
         server = build_server(memory, all_tools=all_tools)
         # `Tutor` checks results more strictly, and the SDK would compile every schema again for each test.
@@ -132,6 +155,7 @@ def tutor_on(database, clock=None, *, all_tools=True):
 
 
 def discrepancies(database):
+    """Each way in which the derived tables differ from a replay of history."""
     with Memory(database) as memory:
         return memory.read(lambda txn: list(derived.discrepancies(txn)))
 
@@ -147,6 +171,11 @@ class Process(Server, Calls):
         super().__init__([*prefix, sys.executable, *command], our_variables(database) | variables, subprocess.PIPE)
 
 
+def dying_server(database, statement):
+    """A server process that dies at the first SQL statement that holds this text."""
+    return Process(database, command=[str(ROOT / "tests" / "dying_server.py"), statement])
+
+
 def run_command(database, *arguments, prefix=(), **variables):
     """The command line in a process of its own."""
     command = [*prefix, sys.executable, "-m", "japanese_learning_mcp", *map(str, arguments)]
@@ -160,32 +189,23 @@ def stored_items(database, *fields):
     """Chosen fields of every item, with its newest example as `example`."""
     with Memory(database) as memory:
         records = memory.read(read_notebook).items
-    rows = [
-        {**record.item, "example": record.examples[0]["sentence"] if record.examples else None} for record in records
-    ]
-    return [tuple(row[field] for field in fields) for row in rows]
+    rows = []
+    for record in records:
+        values = {**record.item, "example": None}
+        if record.examples:
+            values["example"] = record.examples[0]["sentence"]
+        rows.append(tuple(values[field] for field in fields))
+    return rows
 
 
-def init_db(database, **options):
+def init_db(database):
+    """`python -m japanese_learning_mcp.init_db` in a process of its own."""
     command = [sys.executable, "-m", "japanese_learning_mcp.init_db"]
     env = environment(database, PYTHONIOENCODING="utf-8")
-    return subprocess.run(command, env=env, capture_output=True, encoding="utf-8", **options)
+    return subprocess.run(command, env=env, capture_output=True, encoding="utf-8")
 
 
 def sql(database, statement):
+    """The rows of one statement, run and committed on a connection of the test's own."""
     with closing(sqlite3.connect(database)) as conn, conn:
         return conn.execute(statement).fetchall()
-
-
-DIES_AT = """
-import os, sqlite3, sys
-real = sqlite3.connect
-def connect(*args, **options):
-    conn = real(*args, **options)
-    conn.execute("PRAGMA cache_size = 1")
-    conn.set_trace_callback(lambda statement: sys.argv[1] in statement and os._exit(9))
-    return conn
-sqlite3.connect = connect
-from japanese_learning_mcp.server import main
-main()
-"""

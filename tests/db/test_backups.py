@@ -1,43 +1,49 @@
 import os
-import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pytest
 
 from japanese_learning_mcp.db import backups
-from support import Process, discrepancies, run_command, stored_items
+from support import discrepancies, run_command, sql, stored_items, tutor_on
+
+THREE_REVIEWS = [{"item_id": "橋", "review_type": "recall", "score": 4}] * 3
 
 
 def test_a_backup_under_four_writing_servers_is_consistent(database, tmp_path):
+    copy = tmp_path / "copy.db"
     stop = threading.Event()
 
     def write(server):
         while not stop.is_set():
-            server.record_session(reviews=[{"item_id": "橋", "review_type": "recall", "score": 4}] * 3)
+            server.record_session(reviews=THREE_REVIEWS)
 
     with ExitStack() as stack, ThreadPoolExecutor(4) as pool:
-        servers = [stack.enter_context(Process(database)) for _ in range(4)]
+        servers = [stack.enter_context(tutor_on(database)) for _ in range(4)]
         for server in servers:
             server.save("橋")
-            server.record_session(reviews=[{"item_id": "橋", "review_type": "recall", "score": 4}] * 3)
-        writing = [pool.submit(write, server) for server in servers]
-        done = run_command(database, "backup", "-o", tmp_path / "copy.db")
-        stop.set()
-        [each.result() for each in writing]
+            server.record_session(reviews=THREE_REVIEWS)
+        writers = [pool.submit(write, server) for server in servers]
+        try:
+            done = run_command(database, "backup", "-o", copy)
+        finally:
+            stop.set()
+        for writer in writers:
+            writer.result()
     assert done.returncode == 0
-    assert discrepancies(tmp_path / "copy.db") == []
-    with closing(sqlite3.connect(tmp_path / "copy.db")) as conn:
-        assert conn.execute("SELECT count(*) % 3, count(*) >= 12 FROM reviews").fetchone() == (0, 1)
+    assert discrepancies(copy) == []
+    [(reviews,)] = sql(copy, "SELECT count(*) FROM reviews")
+    assert reviews >= 12
+    assert reviews % 3 == 0
 
 
 def test_each_study_days_first_write_is_preceded_by_a_backup_and_seven_are_kept(tutor, clock, cli, database):
-    manual = None
     for day in range(9):
         tutor.save(f"語{day}")
         tutor.save(f"句{day}")
-        manual = manual or cli("backup")["path"]
+        if day == 0:
+            manual = cli("backup")["path"]
         clock.advance(days=1)
     daily = backups.copies_of(database, "daily")
     assert [len(stored_items(path, "id")) for path in daily] == [4, 6, 8, 10, 12, 14, 16]

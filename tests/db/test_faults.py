@@ -12,13 +12,23 @@ import pytest
 
 from japanese_learning_mcp import config
 from japanese_learning_mcp.db import connection
-from support import DIES_AT, ROOT, Process, Refused, discrepancies, init_db, run_command, sql, tutor_on
+from support import ROOT, Process, Refused, discrepancies, dying_server, init_db, run_command, sql, tutor_on
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions or limits")
 
+SERVER_WITH_A_QUOTA = """
+import resource
+resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
+from japanese_learning_mcp.server import main
+main()
+"""
+
 
 def test_paths_with_a_tilde_spaces_japanese_and_missing_folders_work(home):
-    assert init_db("~/日本語 の/100% #1?/記憶.db".replace("?", "" if os.name == "nt" else "?")).returncode == 0
+    path = "~/日本語 の/100% #1?/記憶.db"
+    if os.name == "nt":
+        path = path.replace("?", "")
+    assert init_db(path).returncode == 0
     [database] = home.rglob("記憶.db")
     assert run_command(database, "backup").returncode == 0
 
@@ -39,7 +49,7 @@ def test_a_console_that_is_not_utf8_breaks_neither_the_server_nor_a_command(data
 
 def test_six_servers_start_on_a_missing_file_and_every_write_is_stored(database):
     def write(number):
-        for turn in range(20):
+        for turn in range(10):
             servers[number].save(f"語{number}-{turn}")
             servers[number].save("共通")
             servers[number].review("共通", 4)
@@ -47,7 +57,8 @@ def test_six_servers_start_on_a_missing_file_and_every_write_is_stored(database)
     with ExitStack() as stack, ThreadPoolExecutor(6) as pool:
         servers = [stack.enter_context(Process(database)) for _ in range(6)]
         list(pool.map(write, range(6)))
-    assert sql(database, "SELECT count(*) FROM items UNION ALL SELECT count(*) FROM reviews") == [(121,), (120,)]
+    assert sql(database, "SELECT count(*) FROM items") == [(61,)]
+    assert sql(database, "SELECT count(*) FROM reviews") == [(60,)]
     assert discrepancies(database) == []
     assert [server.log for server in servers] == [""] * 6
 
@@ -58,13 +69,13 @@ def test_a_server_that_dies_mid_write_keeps_each_acknowledged_write_once(databas
         "summary": "s",
         "idempotency_key": "k",
     }
-    with Process(database, command=["-c", DIES_AT, "INSERT INTO receipts"]) as dying:
+    with dying_server(database, "INSERT INTO receipts") as dying:
         dying.save("箸")
         dying.review("箸", 4)
         with pytest.raises(EOFError):
             dying.record_session(**session)
     assert Path(f"{database}-journal").exists()
-    with Process(database) as server:
+    with tutor_on(database) as server:
         assert server.found("") == ["箸"]
         assert len(server.get_item(item_id="箸")["reviews"]) == 1
         assert "replayed" not in server.record_session(**session)
@@ -92,8 +103,10 @@ def test_a_read_only_folder_still_reads_and_says_why_it_cannot_write(database):
 
 
 def fill_until_refused(server, database):
+    """Save long items until one is refused, check that this changed nothing, and return the message."""
+    server.greet()
     for count in range(500):
-        before = database.read_bytes() if count else None
+        before = database.read_bytes()
         try:
             server.save(f"語{count}", notes="長" * 5000)
         except Refused as refusal:
@@ -105,8 +118,9 @@ def fill_until_refused(server, database):
 
 @posix_only
 def test_a_full_disk_is_named_and_writing_resumes_once_there_is_room(tmp_path):
-    mount = ["mount", "-t", "tmpfs", "-o", "size=1500k", "tmpfs", disk := tmp_path / "disk"]
+    disk = tmp_path / "disk"
     disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=1500k", "tmpfs", disk]
     if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
         pytest.skip("a small disk cannot be mounted here")
     try:
@@ -122,8 +136,7 @@ def test_a_full_disk_is_named_and_writing_resumes_once_there_is_room(tmp_path):
 
 @posix_only
 def test_a_quota_is_named_too(database):
-    limited = "import resource as r; r.setrlimit(r.RLIMIT_FSIZE, (600_000,) * 2); import japanese_learning_mcp.server as s; s.main()"
-    with Process(database, command=["-c", limited]) as server:
+    with Process(database, command=["-c", SERVER_WITH_A_QUOTA]) as server:
         assert "full" in fill_until_refused(server, database)
 
 

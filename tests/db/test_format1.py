@@ -6,8 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from japanese_learning_mcp.db import backups
-from support import ROOT, Clock, discrepancies, tutor_on
+from support import ROOT, Clock, discrepancies, sql, tutor_on
 
 FIXTURES = ROOT / "tests" / "fixtures"
 EXPECTED = json.loads((FIXTURES / "format1.expected.json").read_text(encoding="utf-8"))
@@ -17,11 +16,19 @@ def within(new, old):
     """`new` cut down to the keys of `old`, since later versions may add some."""
     if isinstance(old, dict):
         return {key: within(new[key], value) for key, value in old.items()}
-    return [within(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
+    if isinstance(old, list):
+        return [within(*pair) for pair in zip(new, old, strict=True)]
+    return new
 
 
 def records(path):
+    """The lines of a JSONL export, without its header and its closing line."""
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()][1:-1]
+
+
+def write_format_1_database(path):
+    with closing(sqlite3.connect(path)) as conn:
+        conn.executescript((FIXTURES / "format1.sql").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("stored_as", ["database", "backup", "jsonl"])
@@ -29,12 +36,11 @@ def test_format_1_opens_whole(database, tmp_path, cli, stored_as):
     database.parent.mkdir()
     if stored_as == "jsonl":
         cli("import", FIXTURES / "format1.jsonl")
+    elif stored_as == "backup":
+        write_format_1_database(tmp_path / "backup.db")
+        cli("restore", tmp_path / "backup.db")
     else:
-        path = database if stored_as == "database" else tmp_path / "backup.db"
-        with closing(sqlite3.connect(path)) as conn:
-            conn.executescript((FIXTURES / "format1.sql").read_text(encoding="utf-8"))
-        if stored_as == "backup":
-            cli("restore", path)
+        write_format_1_database(database)
     with tutor_on(database, Clock(EXPECTED["now"])) as tutor:
         found = {
             "now": tutor.clock.now,
@@ -45,7 +51,8 @@ def test_format_1_opens_whole(database, tmp_path, cli, stored_as):
         assert within(found, EXPECTED) == EXPECTED
         assert tutor.found("有る") == ["在る"]
         assert tutor.found("overl") == ["見落とす"]
-        assert tutor.memory.read(lambda txn: backups.find_damage(txn.conn)) is None
+    assert sql(database, "PRAGMA integrity_check") == [("ok",)]
+    assert sql(database, "PRAGMA foreign_key_check") == []
     cli("export", "-o", tmp_path / "now.jsonl")
     old = records(FIXTURES / "format1.jsonl")
     assert within(records(tmp_path / "now.jsonl"), old) == old

@@ -16,18 +16,27 @@ def test_a_running_server_sees_a_restore_and_what_it_replaced_is_kept(database, 
         assert server.found("") == ["箸", "橋"]
 
 
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda data: data[: len(data) // 2],
-        lambda data: data[:8192] + b"\xff" * 8192 + data[16384:],
-        lambda _: b"",
-        lambda _: b"text" * 99,
-    ],
-)
+def cut_short(data):
+    return data[: len(data) // 2]
+
+
+def overwritten(data, start=8192, length=8192):
+    return data[:start] + b"\xff" * length + data[start + length :]
+
+
+def emptied(_data):
+    return b""
+
+
+def replaced_by_text(_data):
+    return b"text" * 99
+
+
+@pytest.mark.parametrize("spoil", [cut_short, overwritten, emptied, replaced_by_text])
 def test_a_damaged_backup_is_refused_before_anything_is_replaced(tutor, cli, database, tmp_path, spoil):
     tutor.save("橋")
-    cli("backup", "-o", copy := tmp_path / "copy.db")
+    copy = tmp_path / "copy.db"
+    cli("backup", "-o", copy)
     copy.write_bytes(spoil(copy.read_bytes()))
     before = database.read_bytes()
     with pytest.raises(Refused, match=r"damaged|empty|not a database"):
@@ -39,8 +48,8 @@ def test_a_damaged_backup_is_refused_before_anything_is_replaced(tutor, cli, dat
 def test_a_damaged_database_can_be_restored_over(cli, database, tmp_path, start):
     cli("profile", "--language", "zh")
     cli("backup", "-o", tmp_path / "copy.db")
-    data = database.read_bytes()
-    database.write_bytes(damaged := data[:start] + b"\xff" * 40_000 + data[start + 40_000 :])
+    damaged = overwritten(database.read_bytes(), start, 40_000)
+    database.write_bytes(damaged)
     assert run_command(database, "doctor").returncode == 1
     cli("restore", tmp_path / "copy.db")
     assert cli("profile")["profile"]["language"] == "zh"
@@ -50,6 +59,8 @@ def test_a_damaged_database_can_be_restored_over(cli, database, tmp_path, start)
 def test_restoring_the_oldest_automatic_copy_does_not_rotate_it_away(tutor, cli, database):
     tutor.save("橋")
     copy = cli("backup")["path"]
-    oldest, *_ = [cli("restore", copy)["previous"] for _ in range(7)]
+    oldest = cli("restore", copy)["previous"]
+    for _ in range(backups.KEPT_PER_REASON - 1):
+        cli("restore", copy)
     cli("restore", oldest)
     assert oldest in map(str, backups.copies_of(database))
