@@ -19,6 +19,7 @@ from benchmarks.rpc import OUR_SERVER, Refused, Server, our_variables
 from japanese_learning_mcp.clock import DAY, iso
 from japanese_learning_mcp.mcp_api import schemas
 from japanese_learning_mcp.mcp_api.tools import CORE_TOOLS, TUTOR_TOOLS
+from japanese_learning_mcp.models.terms import SESSION_ROW_LIMIT
 from japanese_learning_mcp.server import build_server
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.state import derived
@@ -34,6 +35,12 @@ TOOLS = {tool.name: tool for tool in (*CORE_TOOLS, *TUTOR_TOOLS)}
 def vocabulary(expression, **more):
     """The arguments of `upsert_item` for a word, which are also a row of `record_session`."""
     return {"item_type": "vocabulary", "expression": expression, **more}
+
+
+def batches(rows):
+    """The rows in lists as long as one `record_session` takes."""
+    for start in range(0, len(rows), SESSION_ROW_LIMIT):
+        yield rows[start : start + SESSION_ROW_LIMIT]
 
 
 def instant(text):
@@ -154,10 +161,15 @@ def tutor_on(database, clock=None, *, all_tools=True):
             yield Tutor(portal, client, memory)
 
 
-def discrepancies(database):
+def discrepancies_of(memory):
     """Each way in which the derived tables differ from a replay of history."""
+    with memory.transaction() as txn:
+        return list(derived.discrepancies(txn))
+
+
+def discrepancies(database):
     with Memory(database) as memory:
-        return memory.read(lambda txn: list(derived.discrepancies(txn)))
+        return discrepancies_of(memory)
 
 
 def environment(database, **more):
@@ -185,16 +197,21 @@ def run_command(database, *arguments, prefix=(), **variables):
     return done
 
 
+def items_of(memory):
+    """Every item in full, with its newest example as `example`."""
+    items = []
+    for record in memory.read(read_notebook).items:
+        example = record.examples[0]["sentence"] if record.examples else None
+        items.append({**record.item, "example": example})
+    return items
+
+
 def stored_items(database, *fields):
-    """Chosen fields of every item, with its newest example as `example`."""
-    with Memory(database) as memory:
-        records = memory.read(read_notebook).items
+    """A tuple of the chosen fields for each of `items_of`."""
     rows = []
-    for record in records:
-        values = {**record.item, "example": None}
-        if record.examples:
-            values["example"] = record.examples[0]["sentence"]
-        rows.append(tuple(values[field] for field in fields))
+    with Memory(database) as memory:
+        for item in items_of(memory):
+            rows.append(tuple(item[field] for field in fields))
     return rows
 
 

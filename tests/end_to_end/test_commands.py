@@ -1,10 +1,7 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from japanese_learning_mcp.cli.main import COMMANDS
-from support import Refused, run_command
+from support import Refused, run_command, sql
 
 
 def test_history_profile_and_undo_from_a_terminal(tutor, cli):
@@ -15,7 +12,7 @@ def test_history_profile_and_undo_from_a_terminal(tutor, cli):
     cli("undo", changed["change_id"])
     assert cli("profile")["profile"]["new_per_day"] == 10
     changes = cli("history")["changes"]
-    assert [(c["operation"], c["undone"]) for c in changes] == [
+    assert [(change["operation"], change["undone"]) for change in changes] == [
         ("undo_change", False),
         ("update_profile", True),
         ("upsert_item", False),
@@ -27,9 +24,8 @@ def test_doctor_finds_stale_derived_state_and_a_second_database_and_repairs(tuto
     tutor.save("橋")
     tutor.review("橋", 4)
     cli("backup", "-o", home / ".japanese-learning-mcp" / "japanese_learning.db")
-    with closing(sqlite3.connect(database)) as conn, conn:
-        conn.execute("UPDATE item_state SET recall = 1")
-        conn.execute("DELETE FROM item_keys")
+    sql(database, "UPDATE item_state SET recall = 1")
+    sql(database, "DELETE FROM item_keys")
     with pytest.raises(Refused, match="the state of 橋 differs from its history"):
         cli("doctor")
     checks = {check["name"]: check["status"] for check in cli("doctor", "--repair")["checks"]}

@@ -2,16 +2,32 @@
 
 import csv
 import random
+from collections import defaultdict
 from contextlib import contextmanager
 
 import pytest
 
+import rules
 import stories
-from japanese_learning_mcp.clock import DAY, iso
-from support import REAL_DATA, ROOT, Clock, Process, Refused, discrepancies, needs_real_data, run_command
+from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.japanese.normalize import normalize_expression
+from support import (
+    REAL_DATA,
+    ROOT,
+    Clock,
+    Process,
+    Refused,
+    batches,
+    discrepancies,
+    needs_real_data,
+    run_command,
+    vocabulary,
+)
 
 
 class FileClock(Clock):
+    """A clock that a server in another process can read."""
+
     def __init__(self, path):
         super().__init__()
         self.path = path
@@ -80,10 +96,8 @@ def test_two_weeks_of_a_chinese_speaking_learner(conversation, clock, database):
         assert briefing["confusions"][0]["expression"] == "見落とす"
         assert briefing["confusions"][0]["confused_with"] == "見逃す"
         assert briefing["confusions"][0]["count"] == 3
-        assert [(p["problem_type"], p["count"]) for p in briefing["mistake_patterns"]] == [
-            ("confusion", 7),
-            ("particle", 2),
-        ]
+        patterns = [(pattern["problem_type"], pattern["count"]) for pattern in briefing["mistake_patterns"]]
+        assert patterns == [("confusion", 7), ("particle", 2)]
         assert len(tutor.search_history(problem_type="particle", since="2026-03-03")["mistakes"]) == 2
         assert [session["summary"] for session in tutor.search_history(query="小说")["sessions"]] == ["读了一页小说。"]
         # "Am I on track for July?"
@@ -109,47 +123,83 @@ def test_the_demo_plays_a_real_conversation_and_writes_a_dashboard(database, tmp
     assert not database.exists()
 
 
+def jlpt_words():
+    """The arguments that save each word of the real lists into the backlog, the easiest level first."""
+    for level in "54321":
+        with (REAL_DATA / "jlpt" / f"n{level}.csv").open(encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                about = {"reading": row["reading"], "meaning_en": row["meaning"], "jlpt_level": f"N{level}"}
+                yield vocabulary(row["expression"], status="backlog", **about)
+
+
+def save_all(tutor, words):
+    """Save the words as a tutor would, and return how many had to be declared homographs."""
+    first_of_their_name = {}
+    namesakes = []
+    for word in words:
+        name = normalize_expression(word["expression"])
+        if name in first_of_their_name:
+            namesakes.append(word)
+        else:
+            first_of_their_name[name] = word
+    # Only a namesake can be refused, so the others need not pay for a call each.
+    for batch in batches(list(first_of_their_name.values())):
+        tutor.record_session(items=batch)
+    homographs = 0
+    for word in namesakes:
+        try:
+            tutor.upsert_item(**word)
+        except Refused as refusal:
+            assert "homograph=true" in str(refusal)
+            tutor.upsert_item(**word, homograph=True)
+            homographs += 1
+    return homographs
+
+
+class Learner:
+    """Answers at random, and checks each result against the rules as the documents state them."""
+
+    def __init__(self, tutor, clock):
+        self.tutor = tutor
+        self.clock = clock
+        self.chance = random.Random(0)
+        self.mastery = defaultdict(float)
+        self.due_at = {}
+        self.reviews = 0
+
+    def study_for_a_day(self):
+        queue = self.tutor.get_due_reviews(limit=100)
+        listed = {row["id"] for row in queue["items"] if row["reason"] != "backlog"}
+        assert listed == {item for item, due_at in self.due_at.items() if due_at <= self.clock.now}
+        assert queue["new_count"] == 10
+        for row in queue["items"]:
+            self.answer(row["id"], row["review_type"])
+        self.clock.advance(days=1)
+
+    def answer(self, item, skill):
+        score = self.chance.choice([0, 1, 2, 3, 4, 4, 5])
+        self.mastery[item, skill] = rules.mastery_after(self.mastery[item, skill], score)
+        self.due_at[item] = self.clock.now + rules.WAIT_SECONDS[score]
+        self.reviews += 1
+        result = self.tutor.review(item, score, skill)
+        assert result["next_due_at"] == iso(self.due_at[item])
+        assert result["mastery"][skill] == pytest.approx(self.mastery[item, skill], abs=1e-6)
+
+
 @needs_real_data
-def test_all_jlpt_words_saved_one_by_one_and_studied_for_30_days(conversation, clock, database):
-    chance, mastery, due, homographs = random.Random(0), {}, {}, 0
+def test_all_jlpt_words_saved_and_studied_for_30_days(conversation, clock, database):
     with conversation() as tutor:
-        for level in "54321":
-            with (REAL_DATA / "jlpt" / f"n{level}.csv").open(encoding="utf-8") as file:
-                for row in csv.DictReader(file):
-                    word = {"meaning_en": row["meaning"], "jlpt_level": f"N{level}", "status": "backlog"}
-                    try:
-                        tutor.save(row["expression"], row["reading"], **word)
-                    except Refused as refusal:
-                        assert "homograph=true" in str(refusal)
-                        tutor.save(row["expression"], row["reading"], homograph=True, **word)
-                        homographs += 1
-        assert [tutor.found(query)[0] for query in ("会いました", "toshokan", "经济")] == ["会う", "図書館", "経済"]
-        assert (
-            tutor.add_relation(from_item_id="暑い", to_item_id="熱い", relation_type="confusable_with")["action"]
-            == "created"
-        )
+        assert save_all(tutor, jlpt_words()) > 100
+        assert tutor.found("会いました")[0] == "会う"
+        assert tutor.found("toshokan")[0] == "図書館"
+        assert tutor.found("经济")[0] == "経済"
+        assert tutor.relate("暑い", "熱い", "confusable_with")["action"] == "created"
         assert tutor.slip("暑い", "熱かった")["confused_with"]["expression"] == "熱い"
-        reviews = 0
+        learner = Learner(tutor, clock)
         for _ in range(30):
-            queue = tutor.get_due_reviews(limit=100)
-            assert {row["id"] for row in queue["items"] if row["reason"] != "backlog"} == {
-                i for i, at in due.items() if at <= clock.now
-            }
-            assert queue["new_count"] == 10
-            for row in queue["items"]:
-                score, key = chance.choice([0, 1, 2, 3, 4, 4, 5]), (row["id"], row["review_type"])
-                gap = score / 5 - mastery.get(key, 0)
-                mastery[key] = mastery.get(key, 0) + gap * (0.25 if gap > 0 else 0.35)
-                due[row["id"]] = clock.now + [600, DAY, 3 * DAY, 7 * DAY, 14 * DAY, 30 * DAY][score]
-                result = tutor.review(row["id"], score, row["review_type"])
-                assert result["next_due_at"] == iso(due[row["id"]])
-                assert result["mastery"][row["review_type"]] == pytest.approx(mastery[key], abs=1e-6)
-                reviews += 1
-            clock.advance(days=1)
+            learner.study_for_a_day()
         progress = tutor.get_progress(days=31)
-    print(f"{progress['item_count']} items, {homographs} homographs, {reviews} reviews")
-    assert progress["reviews"] == reviews
+    assert progress["reviews"] == learner.reviews
     assert progress["streak"] == 30
-    assert len(due) == 300
-    assert homographs > 100
+    assert len(learner.due_at) == 300
     assert discrepancies(database) == []

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from support import Process
+from support import Process, sql
 
 WORD = {"item_type": "vocabulary", "expression": "橋"}
 SLIP = {"activity_type": "other", "problem_type": "other"}
@@ -52,9 +52,10 @@ def test_what_models_really_send_is_understood(tutor):
         ("undo_change", {"id": "last"}, "not the id"),
     ],
 )
-def test_bad_input_says_what_to_send_and_saves_nothing(tutor, tool, arguments, words):
+def test_bad_input_says_what_to_send_and_saves_nothing(tutor, database, tool, arguments, words):
+    tutor.memory.open()
     assert words in tutor.refusal(tool, **arguments)
-    assert tutor.memory.read(lambda txn: txn.value("SELECT count(*) FROM changes")) == 0
+    assert sql(database, "SELECT * FROM changes") == []
 
 
 def test_each_limit_just_under_just_over_and_far_over_on_a_real_process(database):

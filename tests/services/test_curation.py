@@ -11,7 +11,7 @@ def twins(tutor, clock):
     tutor.review("見落す", 5, reviewed_at=clock.after(days=-2))
     tutor.review("見落す", 1, reviewed_at=clock.after(days=-1))
     for start, end in [("見落とす", "見落す"), ("見落す", "見逃す"), ("見落とす", "見逃す")]:
-        tutor.add_relation(from_item_id=start, to_item_id=end, relation_type="similar_to")
+        tutor.relate(start, end)
     tutor.slip("見落す", confused_with="見落とす")
     return kept, other
 

@@ -109,9 +109,11 @@ def test_examples_accumulate_and_a_models_is_unverified(tutor):
     tutor.save("橋", example="長い橋だ。", example_source="learner")
     tutor.save("橋", example="橋を渡る。", example_translation="过桥。")
     examples = tutor.get_item(item_id="橋")["examples"]
-    assert [(e["sentence"], e.get("translation"), e["source"], e["verification"]) for e in examples] == [
-        ("橋を渡る。", "过桥。", "llm_generated", "unverified"),
-        ("長い橋だ。", None, "learner", "unverified"),
+    for example in examples:
+        del example["id"]
+    assert examples == [
+        {"sentence": "橋を渡る。", "translation": "过桥。", "source": "llm_generated", "verification": "unverified"},
+        {"sentence": "長い橋だ。", "source": "learner", "verification": "unverified"},
     ]
 
 

@@ -1,5 +1,6 @@
 def test_a_symmetric_relation_is_one_row_with_its_ids_in_order(tutor):
-    first, second = tutor.save("見落とす"), tutor.save("見逃す")
+    first = tutor.save("見落とす")
+    second = tutor.save("見逃す")
     made = tutor.add_relation(from_item_id="見逃す", to_item_id="見落とす", relation_type="confusable_with")
     again = tutor.add_relation(from_item_id="見落とす", to_item_id="見逃す", relation_type="confusable_with")
     assert made["action"] == "created"

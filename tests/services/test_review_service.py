@@ -15,5 +15,6 @@ def test_each_score_has_its_interval_and_target(tutor, clock, score, minutes):
 
 
 def test_mastery_rises_by_a_quarter_and_falls_by_35_percent(tutor):
-    moves = [tutor.review("橋", score, "mixed")["mastery"] for score in (5, 5, 0, 1)]
-    assert [set(move.values()) for move in moves] == [{0.25}, {0.4375}, {0.284375}, {0.254844}]
+    for score, after in [(5, 0.25), (5, 0.4375), (0, 0.284375), (1, 0.254844)]:
+        mastery = tutor.review("橋", score, "mixed")["mastery"]
+        assert set(mastery.values()) == {after}

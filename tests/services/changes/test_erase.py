@@ -1,41 +1,74 @@
 import pytest
 
+from support import vocabulary
+
 SECRET = "秘密のパスワードは swordfish"
 
 
-WRITES = {
-    "item": lambda t: t.upsert_item(item_type="phrase", expression=SECRET, notes=SECRET * 150, tags=[SECRET], example=SECRET, idempotency_key="a")["change_id"],
-    "edit": lambda t: t.upsert_item(item_type="vocabulary", expression="橋", notes=SECRET, source=SECRET)["change_id"],
-    "review": lambda t: t.review("橋", 1, "recall", user_answer=SECRET, notes=SECRET)["review"]["id"],
-    "filed mistake": lambda t: t.review("橋", 1, "recall", user_answer=SECRET, idempotency_key="a")["mistake_id"],
-    "mistake": lambda t: t.slip("橋", SECRET, confused_with=SECRET)["mistake"]["id"],
-    "session": lambda t: t.record_session(summary=SECRET)["session_id"],
-    "relation": lambda t: t.add_relation(from_item_id="橋", to_item_id="箸", relation_type="contains", explanation=SECRET)["relation"]["id"],
-    "profile": lambda t: t.update_profile(add_note=SECRET)["change_id"],
-}  # fmt: skip
+def in_an_item(tutor):
+    everywhere = {"expression": SECRET, "notes": SECRET * 150, "tags": [SECRET], "example": SECRET}
+    return tutor.upsert_item(item_type="phrase", idempotency_key="a", **everywhere)["change_id"]
+
+
+def in_an_edit(tutor):
+    return tutor.upsert_item(**vocabulary("橋", notes=SECRET, source=SECRET))["change_id"]
+
+
+def in_a_review(tutor):
+    return tutor.review("橋", 1, "recall", user_answer=SECRET, notes=SECRET)["review"]["id"]
+
+
+def in_a_filed_mistake(tutor):
+    return tutor.review("橋", 1, "recall", user_answer=SECRET, idempotency_key="a")["mistake_id"]
+
+
+def in_a_mistake(tutor):
+    return tutor.slip("橋", SECRET, confused_with=SECRET)["mistake"]["id"]
+
+
+def in_a_session(tutor):
+    return tutor.record_session(summary=SECRET)["session_id"]
+
+
+def in_a_relation(tutor):
+    return tutor.relate("橋", "箸", "contains", explanation=SECRET)["relation"]["id"]
+
+
+def in_the_profile(tutor):
+    return tutor.update_profile(add_note=SECRET)["change_id"]
 
 
 @pytest.mark.parametrize("undone_first", [False, True])
-@pytest.mark.parametrize("kind", WRITES)
-def test_erased_text_is_nowhere_in_the_files_bytes_and_its_backups_are_named(tutor, cli, database, kind, undone_first):
+@pytest.mark.parametrize(
+    "store_secret",
+    [
+        in_an_item,
+        in_an_edit,
+        in_a_review,
+        in_a_filed_mistake,
+        in_a_mistake,
+        in_a_session,
+        in_a_relation,
+        in_the_profile,
+    ],
+)
+def test_erased_text_is_nowhere_in_the_files_bytes_and_its_backups_are_named(
+    tutor, cli, database, store_secret, undone_first
+):
     tutor.save("橋")
     tutor.save("箸")
-    target = WRITES[kind](tutor)
-    later = tutor.upsert_item(
-        item_type="vocabulary", expression="橋", notes="later", source="later", idempotency_key="b"
-    )
+    target = store_secret(tutor)
+    edit = vocabulary("橋", notes="later", source="later", idempotency_key="b")
+    later = tutor.upsert_item(**edit)
     copy = cli("backup")["path"]
     if undone_first:
         cli("undo", target)
     report = cli("undo", target, "--erase")
     assert [path for path in report["backups"] if "daily" not in path] == [copy]
     assert report["still_in_use"] == []
-    assert not [
-        part for part in ("秘密", "swordfish", "パスワード", "ぱすわ") if part.encode() in database.read_bytes()
-    ]
-    retried = tutor.upsert_item(
-        item_type="vocabulary", expression="橋", notes="later", source="later", idempotency_key="b"
-    )
+    for part in ("秘密", "swordfish", "パスワード", "ぱすわ"):
+        assert part.encode() not in database.read_bytes()
+    retried = tutor.upsert_item(**edit)
     assert retried["change_id"] == later["change_id"]
     assert retried["replayed"] is True
 
@@ -45,12 +78,12 @@ def test_erased_text_is_nowhere_in_the_files_bytes_and_its_backups_are_named(tut
 def test_erase_wipes_the_twins_that_were_shown_as_one_row(tutor, cli, database, kind, undone_first):
     tutor.save("犬")
     for word, text in (("猫", SECRET), ("ねこ", SECRET.replace("パスワード", "ぱすわーど"))):
-        tutor.save(word, **({"example": text} if kind == "examples" else {}))
-        if kind == "relations":
-            for explanation in (text, f"{text}!"):
-                tutor.add_relation(
-                    from_item_id=word, to_item_id="犬", relation_type="similar_to", explanation=explanation
-                )
+        if kind == "examples":
+            tutor.save(word, example=text)
+        else:
+            tutor.save(word)
+            tutor.relate(word, "犬", explanation=text)
+            tutor.relate(word, "犬", explanation=f"{text}!")
     tutor.merge_items(keep_item_id="猫", merge_item_id="ねこ")
     [shown] = tutor.get_item(item_id="猫")[kind]
     if undone_first:
@@ -60,8 +93,7 @@ def test_erase_wipes_the_twins_that_were_shown_as_one_row(tutor, cli, database, 
 
 
 def test_erasing_one_row_of_an_undone_change_spares_its_other_rows(tutor, cli, database):
-    items = [{"item_type": "vocabulary", "expression": word} for word in ("猫", "犬")]
-    saved = tutor.record_session(items=[items[0] | {"example": SECRET}, items[1] | {"example": "犬がいる。"}])
+    saved = tutor.record_session(items=[vocabulary("猫", example=SECRET), vocabulary("犬", example="犬がいる。")])
     [example] = tutor.get_item(item_id="猫")["examples"]
     cli("undo", saved["change_id"])
     cli("undo", example["id"], "--erase")

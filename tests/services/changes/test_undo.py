@@ -1,3 +1,6 @@
+from support import vocabulary
+
+
 def test_undoing_a_misgrade_takes_its_mistake_and_restores_mastery_and_date(tutor, clock):
     tutor.save("橋")
     good = tutor.review("橋", 4, "recall")
@@ -41,10 +44,10 @@ def test_values_set_or_restated_later_stay(tutor):
 
 
 def test_an_item_that_later_changes_use_is_kept_until_they_are_undone_too(tutor):
-    words = [{"item_type": "vocabulary", "expression": word, "meaning_en": "m"} for word in "甲乙丙"]
+    words = [vocabulary(word, meaning_en="m") for word in "甲乙丙"]
     session = tutor.record_session(items=words, summary="s", idempotency_key="k")
     review = tutor.review("甲", 4)
-    tutor.record_session(items=[{"item_type": "vocabulary", "expression": "乙"}], summary="met again")
+    tutor.record_session(items=[vocabulary("乙")], summary="met again")
     assert [kept["expression"] for kept in tutor.undo_change(id=session["change_id"])["kept"]] == ["甲", "乙"]
     assert tutor.found("") == ["乙", "甲"]
     assert tutor.item("甲")["meaning_en"] == "m"
@@ -63,7 +66,7 @@ def test_undoing_a_rename_never_makes_two_of_one_word(tutor):
 
 def test_single_examples_relations_mistakes_and_sessions_can_be_undone(tutor):
     saved = tutor.record_session(
-        items=[{"item_type": "vocabulary", "expression": word, "example": word + "だ。"} for word in "甲乙"],
+        items=[vocabulary(word, example=word + "だ。") for word in "甲乙"],
         relations=[{"from_item_id": "甲", "to_item_id": "乙", "relation_type": "similar_to"}],
         mistakes=[{"item_id": "甲", "activity_type": "writing", "problem_type": "confusion", "confused_with": "乙"}],
         summary="s",
@@ -71,15 +74,17 @@ def test_single_examples_relations_mistakes_and_sessions_can_be_undone(tutor):
     example = tutor.get_item(item_id="甲")["examples"][0]
     for row in (example, saved["relations"][0], saved["mistakes"][0], {"id": saved["session_id"]}):
         tutor.undo_change(id=row["id"])
-    detail, briefing = tutor.get_item(item_id="甲"), tutor.get_briefing()
-    assert [detail[name] for name in ("examples", "relations", "mistakes", "confusions")] == [[]] * 4
+    detail = tutor.get_item(item_id="甲")
+    for name in ("examples", "relations", "mistakes", "confusions"):
+        assert detail[name] == []
+    briefing = tutor.get_briefing()
     assert "last_session" not in briefing
     assert briefing["follow_ups"] == []
 
 
 def test_what_a_later_change_sent_again_survives_undoing_the_first(tutor):
     session = {
-        "items": [{"item_type": "vocabulary", "expression": word, "example": "猫と犬がいる。"} for word in "猫犬"],
+        "items": [vocabulary(word, example="猫と犬がいる。") for word in "猫犬"],
         "relations": [{"from_item_id": "猫", "to_item_id": "犬", "relation_type": "similar_to", "explanation": "pets"}],
     }
     first = tutor.record_session(**session, summary="one")
@@ -105,7 +110,7 @@ def test_an_undone_example_or_relation_does_not_return_under_another_id(tutor):
     tutor.save("ねこ")
     tutor.save("犬")
     for word in ("猫", "ねこ"):
-        tutor.add_relation(from_item_id=word, to_item_id="犬", relation_type="similar_to")
+        tutor.relate(word, "犬")
     tutor.merge_items(keep_item_id="猫", merge_item_id="ねこ")
     for kind in ("examples", "relations"):
         tutor.undo_change(id=tutor.get_item(item_id="猫")[kind][0]["id"])

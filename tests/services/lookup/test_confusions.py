@@ -42,9 +42,11 @@ def test_a_chinese_meaning_in_a_recognition_review_is_no_confusion(tutor):
 
 
 def test_confusions_are_counted_by_direction(tutor):
-    counts = [tutor.slip(*pair)["confused_with"]["count"] for pair in [("橋", "箸"), ("橋", "箸"), ("箸", "橋")]]
-    assert counts == [1, 2, 1]
-    seen = [(c["expression"], c["confused_with"], c["count"]) for c in tutor.get_item(item_id="橋")["confusions"]]
+    assert tutor.slip("橋", "箸")["confused_with"]["count"] == 1
+    assert tutor.slip("橋", "箸")["confused_with"]["count"] == 2
+    assert tutor.slip("箸", "橋")["confused_with"]["count"] == 1
+    confusions = tutor.get_item(item_id="橋")["confusions"]
+    seen = [(row["expression"], row["confused_with"], row["count"]) for row in confusions]
     assert seen == [("橋", "箸", 2), ("箸", "橋", 1)]
 
 

@@ -31,7 +31,8 @@ def test_these_are_two_items(tutor, first, second):
 
 
 def test_references_take_ids_expressions_readings_and_types(tutor):
-    word, kanji = tutor.save("日", "ひ"), tutor.save("日", "にち", "kanji")
+    word = tutor.save("日", "ひ")
+    kanji = tutor.save("日", "にち", "kanji")
     assert tutor.item("kanji:日")["id"] == kanji["id"]
     assert tutor.item("日[ひ]")["id"] == tutor.item(word["id"].upper())["id"] == word["id"]
     ambiguous = tutor.refusal("get_item", item_id="日")
@@ -47,4 +48,5 @@ def test_an_expression_in_the_form_that_errors_print_is_a_word_with_its_reading(
     assert tutor.save("上手[じょうず]")["id"] == saved["id"]
     assert tutor.save("上手[じょうず]", item_id="上手[じょうず]")["expression"] == "上手"
     assert "homograph" in tutor.refusal("upsert_item", item_type="vocabulary", expression="上手[うわて]")
-    assert [tutor.save(word)["expression"] for word in ("親切[な]", "勉強[する]")] == ["親切[な]", "勉強[する]"]
+    for word in ("親切[な]", "勉強[する]"):
+        assert tutor.save(word)["expression"] == word

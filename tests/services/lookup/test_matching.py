@@ -1,5 +1,11 @@
 import pytest
 
+from support import vocabulary
+
+
+def word(expression, reading=None):
+    return vocabulary(expression, reading=reading)
+
 
 @pytest.mark.parametrize(
     ("stored", "saved", "is_similar"),
@@ -30,6 +36,10 @@ import pytest
 )
 def test_variants_are_offered_and_never_merged(tutor, stored, saved, is_similar):
     tutor.save(*stored)
-    result = tutor.upsert_item(item_type="vocabulary", **dict(zip(("expression", "reading"), saved, strict=False)))
+    result = tutor.upsert_item(**word(*saved))
     assert result["action"] == "created"
-    assert [item["expression"] for item in result["similar"]] == [stored[0]] * is_similar
+    similar = [item["expression"] for item in result["similar"]]
+    if is_similar:
+        assert similar == [stored[0]]
+    else:
+        assert similar == []

@@ -4,7 +4,7 @@ from support import REAL_DATA, needs_real_data
 
 
 def matches(tutor, text):
-    return {m["expression"]: (m["surface"], m["count"]) for m in tutor.analyze_text(text=text, limit=100)["matches"]}
+    return {match["expression"]: match for match in tutor.analyze_text(text=text, limit=100)["matches"]}
 
 
 @pytest.mark.parametrize(
@@ -63,13 +63,19 @@ def matches(tutor, text):
 )
 def test_an_item_is_found_in_running_text_only_where_it_stands(tutor, item, text, surface):
     tutor.save(*item)
-    assert matches(tutor, text) == ({item[0]: (surface, 1)} if surface else {})
+    found = matches(tutor, text)
+    if surface is None:
+        assert found == {}
+    else:
+        assert found[item[0]]["surface"] == surface
+        assert found[item[0]]["count"] == 1
 
 
 def test_a_pattern_hides_the_shorter_ones_inside_it_and_its_words_are_not_vocabulary(tutor):
     for pattern in ("〜わけだ", "〜わけではない", "〜そうだ（伝聞）", "〜そうだ（様態）"):
         tutor.save(pattern, item_type="grammar")
-    counts = {name: found[1] for name, found in matches(tutor, "嫌いなわけではない。寒いわけだ。降るそうだ。").items()}
+    found = matches(tutor, "嫌いなわけではない。寒いわけだ。降るそうだ。")
+    counts = {expression: match["count"] for expression, match in found.items()}
     assert counts == {"〜わけだ": 1, "〜わけではない": 1, "〜そうだ（伝聞）": 1, "〜そうだ（様態）": 1}
     unsaved = tutor.analyze_text(text="遊んではいけないかもしれないが、しょうがない。")["unsaved"]
     assert [word["expression"] for word in unsaved] == ["遊ぶ"]
@@ -91,7 +97,7 @@ def test_matches_come_by_state_and_coverage_counts_known_content_words(tutor, cl
     tutor.review("魚", 3, reviewed_at=clock.after(days=-8))
     before = database.read_bytes()
     result = tutor.analyze_text(text="田中と猫と犬と鳥と魚と馬が走っている。牛も走った。")
-    assert [(m["expression"], m["state"]) for m in result["matches"]] == [
+    assert [(match["expression"], match["state"]) for match in result["matches"]] == [
         ("魚", "due"),
         ("鳥", "confused"),
         ("犬", "learning"),
@@ -111,7 +117,7 @@ def test_matches_come_by_state_and_coverage_counts_known_content_words(tutor, cl
 def test_a_whole_chapter_counts_every_occurrence(tutor, unit):
     tutor.save("見落とす")
     repeats = 50_000 // len(unit)
-    assert matches(tutor, unit * repeats)["見落とす"][1] == repeats
+    assert matches(tutor, unit * repeats)["見落とす"]["count"] == repeats
 
 
 @needs_real_data

@@ -3,16 +3,9 @@ import pytest
 WORDS = "見落とす:みおとす 掴む:つかむ 図書館:としょかん 経済:けいざい 東京:とうきょう 女:おんな 新聞:しんぶん 抹茶:まっちゃ 分かる:わかる 弁護士:べんごし 禁煙:きんえん こんにちは: コーヒー: 𠮟る:しかる 続く:つづく 引越し: 子ども:"
 
 
-@pytest.fixture
-def stocked(tutor):
-    pairs = (word.split(":") for word in WORDS.split())
-    tutor.record_session(
-        items=[{"item_type": "vocabulary", "expression": word, "reading": kana} for word, kana in pairs]
-    )
-    return tutor
-
-
-def test_whatever_a_learner_types_finds_its_word(stocked):
+def test_whatever_a_learner_types_finds_its_word(tutor):
+    for word in WORDS.split():
+        tutor.save(*word.split(":"))
     cases = {
         "見落とした": ("見落とす", "form"),
         "見落としていた": ("見落とす", "form"),
@@ -46,11 +39,9 @@ def test_whatever_a_learner_types_finds_its_word(stocked):
         "引っ越し": ("引越し", "form"),
         "子供": ("子ども", "form"),
     }
-    found = {
-        query: [(item["expression"], item["match"]) for item in stocked.search_items(query=query)["items"]]
-        for query in cases
-    }
-    assert found == {query: [first] for query, first in cases.items()}
+    for query, wanted in cases.items():
+        items = tutor.search_items(query=query)["items"]
+        assert [(item["expression"], item["match"]) for item in items] == [wanted], query
 
 
 @pytest.mark.parametrize(
@@ -79,7 +70,9 @@ def test_a_reading_saved_in_romaji_stands_for_its_kana(tutor):
 
 def test_notes_are_searched_from_one_character_up(tutor):
     tutor.save("校正", notes="誤字を見落とす。経済的だ")
-    assert [tutor.found(query) for query in ("見", "経済", "見落とす", "経済見")] == [["校正"]] * 3 + [[]]
+    for query in ("見", "経済", "見落とす"):
+        assert tutor.found(query) == ["校正"]
+    assert tutor.found("経済見") == []
 
 
 def test_ranks_come_in_order_with_shorter_expressions_first_and_page_without_gaps(tutor):
@@ -100,9 +93,10 @@ def test_ranks_come_in_order_with_shorter_expressions_first_and_page_without_gap
         "meaning",
         "notes",
     ]
-    pages = [tutor.search_items(query="はし", limit=3, offset=offset) for offset in (0, 3, 6)]
-    assert [item for page in pages for item in page["items"]] == items
-    assert [page["has_more"] for page in pages] == [True, True, False]
+    for offset, has_more in [(0, True), (3, True), (6, False)]:
+        page = tutor.search_items(query="はし", limit=3, offset=offset)
+        assert page["items"] == items[offset : offset + 3]
+        assert page["has_more"] is has_more
     assert [item["expression"] for item in items[2:4]] == ["はしご", "はしご車"]
 
 

@@ -1,10 +1,19 @@
 import csv
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
-from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 import fsrs
 
-from support import REAL_DATA, instant, needs_real_data
+from support import REAL_DATA, batches, instant, needs_real_data
+
+SCORE_BY_RATING = {1: 1, 2: 3, 3: 4, 4: 5}
+
+
+class Rated(NamedTuple):
+    moment: datetime
+    rating: int
 
 
 def library_due_dates(reviews, retention=0.9):
@@ -12,7 +21,8 @@ def library_due_dates(reviews, retention=0.9):
     scheduler = fsrs.Scheduler(
         desired_retention=retention, learning_steps=(), relearning_steps=(), enable_fuzzing=False
     )
-    card, seen = fsrs.Card(card_id=1), set()
+    card = fsrs.Card(card_id=1)
+    seen = set()
     for moment, rating in reviews:
         day = (moment - timedelta(hours=4)).replace(hour=4, minute=0, second=0, microsecond=0)
         if (day, rating > 1) not in seen:
@@ -24,9 +34,10 @@ def library_due_dates(reviews, retention=0.9):
 def test_good_answers_on_time_give_growing_intervals_from_a_days_start(tutor, clock):
     tutor.update_profile(scheduler="fsrs")
     tutor.save("橋")
-    moments, dues = [], []
+    moments = []
+    dues = []
     for _ in range(4):
-        moments.append((datetime.fromtimestamp(clock.now, UTC), 3))
+        moments.append(Rated(datetime.fromtimestamp(clock.now, UTC), 3))
         dues.append(tutor.review("橋", 4)["next_due_at"])
         clock.now = instant(dues[-1]) + 3600
     assert dues == list(library_due_dates(moments))
@@ -37,7 +48,8 @@ def test_a_zero_returns_in_ten_minutes_and_repeats_within_a_day_add_nothing(tuto
     tutor.update_profile(scheduler="fsrs")
     tutor.save("橋")
     assert tutor.review("橋", 0)["next_due_at"] == clock.after(minutes=10)
-    assert {tutor.review("橋", score)["next_due_at"] for score in (2, 4, 5, 5, 1)} == {"2026-03-03T04:00:00Z"}
+    for score in (2, 4, 5, 5, 1):
+        assert tutor.review("橋", score)["next_due_at"] == "2026-03-03T04:00:00Z"
 
 
 def test_switching_recomputes_dates_and_switching_back_or_undoing_restores_them(tutor, clock):
@@ -58,28 +70,32 @@ def test_switching_recomputes_dates_and_switching_back_or_undoing_restores_them(
     assert tutor.item("橋")["next_due_at"] == dates[2]
 
 
+def real_log():
+    """Each card's reviews in order."""
+    with (REAL_DATA / "review_log.csv").open(encoding="utf-8") as file:
+        rows = sorted(csv.DictReader(file), key=itemgetter("card_id", "review_time"))
+    cards = defaultdict(list)
+    for row in rows:
+        cards[row["card_id"]].append(Rated(datetime.fromisoformat(row["review_time"]), int(row["review_rating"])))
+    return cards
+
+
 @needs_real_data
 def test_a_real_review_log_gives_the_librarys_dates(tutor):
-    with (REAL_DATA / "review_log.csv").open(encoding="utf-8") as file:
-        log = sorted(csv.DictReader(file), key=lambda row: (row["card_id"], row["review_time"]))
     tutor.update_profile(scheduler="fsrs")
-    rows, expected = [], []
-    for card, group in groupby(log, key=lambda row: row["card_id"]):
-        reviews = [(datetime.fromisoformat(row["review_time"]), int(row["review_rating"])) for row in group]
+    cards = real_log()
+    for batch in batches(list(cards)):
+        tutor.record_session(items=[{"item_type": "phrase", "expression": card} for card in batch])
+    rows = []
+    expected = []
+    for card, reviews in cards.items():
         expected += library_due_dates(reviews)
-        rows += [
-            {
-                "item_id": card,
-                "review_type": "recall",
-                "score": (1, 3, 4, 5)[rating - 1],
-                "reviewed_at": moment.isoformat(),
-            }
-            for moment, rating in reviews
-        ]
+        for moment, rating in reviews:
+            score = SCORE_BY_RATING[rating]
+            rows.append({"item_id": card, "review_type": "recall", "score": score, "reviewed_at": moment.isoformat()})
     dates = []
-    for start in range(0, len(rows), 100):
-        part = rows[start : start + 100]
-        items = [{"item_type": "phrase", "expression": card} for card in {row["item_id"] for row in part}]
-        dates += [row["next_due_at"] for row in tutor.record_session(items=items, reviews=part)["reviews"]]
+    for batch in batches(rows):
+        saved = tutor.record_session(reviews=batch)
+        dates += [row["next_due_at"] for row in saved["reviews"]]
     assert len(dates) == 12_580
     assert dates == expected

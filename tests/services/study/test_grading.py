@@ -29,28 +29,28 @@ def test_a_bare_date_is_noon_or_now_and_the_future_is_refused(tutor, clock):
 @pytest.mark.parametrize(
     ("sent", "filed"),
     [
-        ({"score": 1, "user_answer": "みち"}, "forgot"),
-        ({"score": 1, "user_answer": "みち", "error_type": "reading"}, "reading"),
-        ({"score": 1, "confused_with": "箸"}, "confusion"),
-        ({"score": 1}, None),
-        ({"score": 2, "user_answer": "ハシ"}, None),
-        ({"score": 4, "user_answer": "みち"}, None),
+        ({"score": 1, "user_answer": "みち"}, ["forgot"]),
+        ({"score": 1, "user_answer": "みち", "error_type": "reading"}, ["reading"]),
+        ({"score": 1, "confused_with": "箸"}, ["confusion"]),
+        ({"score": 1}, []),
+        ({"score": 2, "user_answer": "ハシ"}, []),
+        ({"score": 4, "user_answer": "みち"}, []),
     ],
 )
 def test_a_failed_review_files_a_mistake_only_for_a_wrong_answer(tutor, sent, filed):
     tutor.submit_review(item_id="橋", review_type="recall", **sent)
     mistakes = tutor.search_history()["mistakes"]
-    assert [(m["activity_type"], m["problem_type"]) for m in mistakes] == ([("review", filed)] if filed else [])
+    assert [mistake["problem_type"] for mistake in mistakes] == filed
+    for mistake in mistakes:
+        assert mistake["activity_type"] == "review"
 
 
 def test_a_slip_in_a_sentence_is_corrected_only_by_what_the_tutor_sends(tutor, clock):
     tutor.save("食べる", "たべる")
     tutor.review("食べる", 1, "usage", user_answer="パンに食べる", error_type="particle")
     tutor.review("食べる", 1, "usage", user_answer="食べない", expected_answer="食べた")
-    assert (
-        "expected_answer was not stored"
-        in tutor.review("食べる", 4, user_answer="食べ", expected_answer="食べた")["warning"]
-    )
+    passed = tutor.review("食べる", 4, user_answer="食べ", expected_answer="食べた")
+    assert "expected_answer was not stored" in passed["warning"]
     for answer in ("食べる", "taberu", None):
         assert "mistake_id" not in tutor.review("食べる", 2, user_answer=answer, expected_answer=answer or "食べる")
     assert [mistake.get("expected_answer") for mistake in tutor.search_history()["mistakes"]] == ["食べた", None]

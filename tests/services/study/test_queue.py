@@ -2,16 +2,19 @@ import random
 
 import pytest
 
+from support import vocabulary
+
 
 def follow_ups(tutor, **more):
     return [(row["expression"], row["review_type"]) for row in tutor.get_due_reviews(**more)["follow_ups"]]
 
 
 def test_rows_come_by_reason_and_reading_them_writes_nothing(tutor, clock, database):
-    for word, status in zip(
-        "甲乙丙丁戊己", ["backlog", "learning", "learning", "learning", "mastered", "archived"], strict=True
-    ):
-        tutor.save(word, status=status)
+    tutor.save("甲", status="backlog")
+    for word in "乙丙丁":
+        tutor.save(word)
+    tutor.save("戊", status="mastered")
+    tutor.save("己", status="archived")
     tutor.review("丙", 1, reviewed_at=clock.after(days=-2))
     tutor.review("丁", 0, reviewed_at=clock.after(minutes=-10))
     before = database.read_bytes()
@@ -27,7 +30,7 @@ def test_a_relearn_item_comes_before_900_overdue(tutor, clock):
     for first in range(0, 900, 100):
         words = [f"語{number}" for number in range(first, first + 100)]
         tutor.record_session(
-            items=[{"item_type": "vocabulary", "expression": word} for word in words],
+            items=[vocabulary(word) for word in words],
             reviews=[{"item_id": word, "review_type": "recall", "score": 1} for word in words],
             occurred_at=clock.after(days=-5 - first // 100),
         )
@@ -51,7 +54,7 @@ def test_a_relearn_item_comes_before_900_overdue(tutor, clock):
 
 def test_the_backlog_gives_the_easiest_first_and_only_so_many_a_day(tutor, clock):
     tutor.update_profile(new_per_day=2)
-    for word, level in zip("甲乙丙丁", ["unknown", "N1", "N5", "N5"], strict=True):
+    for word, level in [("甲", "unknown"), ("乙", "N1"), ("丙", "N5"), ("丁", "N5")]:
         tutor.save(word, status="backlog", jlpt_level=level)
     assert tutor.queue() == [("丙", "backlog"), ("丁", "backlog")]
     tutor.review("丙", 4)
@@ -65,19 +68,18 @@ def test_the_backlog_gives_the_easiest_first_and_only_so_many_a_day(tutor, clock
 def test_a_row_asks_the_failed_skill_then_the_untried_then_the_weakest(tutor):
     tutor.save("橋")
     steps = [
-        ("recognition", 5),
-        ("recall", 3),
-        ("listening", 1),
-        ("usage", 4),
-        ("listening", 3),
-        ("mixed", 0),
-        ("recognition", 3),
+        ("recognition", 5, "recall"),
+        ("recall", 3, "usage"),
+        ("listening", 1, "listening"),
+        ("usage", 4, "listening"),
+        ("listening", 3, "recall"),
+        ("mixed", 0, "recognition"),
+        ("recognition", 3, "recall"),
     ]
-    asked = []
-    for skill, score in steps:
+    for skill, score, asked_next in steps:
         tutor.review("橋", score, skill)
-        asked.append(tutor.get_due_reviews(include_not_due=True)["items"][0]["review_type"])
-    assert asked == ["recall", "usage", "listening", "listening", "recall", "recognition", "recall"]
+        [row] = tutor.get_due_reviews(include_not_due=True)["items"]
+        assert row["review_type"] == asked_next
 
 
 def test_a_skill_filter_follows_that_skills_own_reviews(tutor, clock):
@@ -158,12 +160,14 @@ def test_follow_ups_are_the_newest_five_not_listed_and_last_30_days(tutor, clock
 
 
 def test_over_60_days_words_move_on_to_usage_and_each_days_queue_empties(tutor, clock):
-    chance, asked = random.Random(1), {}
+    chance = random.Random(1)
+    asked = {}
     for number in range(12):
         tutor.save(f"語{number}")
     for _ in range(60):
         for _round in range(10):
-            if not (rows := tutor.get_due_reviews(as_of=clock.after(minutes=10))["items"]):
+            rows = tutor.get_due_reviews(as_of=clock.after(minutes=10))["items"]
+            if not rows:
                 break
             clock.advance(minutes=10)
             for row in rows:
@@ -171,7 +175,9 @@ def test_over_60_days_words_move_on_to_usage_and_each_days_queue_empties(tutor, 
                 tutor.review(row["id"], chance.choice([0, 1, 3, 3, 4, 4]), row["review_type"])
         assert rows == []
         clock.advance(days=1)
-    assert {tuple(dict.fromkeys(skills)) for skills in asked.values()} == {("recognition", "recall", "usage")}
+    assert len(asked) == 12
+    for skills in asked.values():
+        assert list(dict.fromkeys(skills)) == ["recognition", "recall", "usage"]
 
 
 def test_using_a_word_that_was_marked_as_known_begins_nothing(tutor):
