@@ -70,3 +70,54 @@ def test_update_items_changes_what_matches_and_spares_the_archived(tutor):
     assert tutor.update_items(item_ids=["箸"], set_status="learning")["count"] == 1
     assert "which items" in tutor.refusal("update_items", set_status="archived", item_ids=[])
     assert "what to change" in tutor.refusal("update_items", tag="known")
+
+
+def test_update_items_counts_what_it_matched_changed_and_overwrote(tutor):
+    tutor.save("橋", jlpt_level="N5", tags=["a"])
+    tutor.save("箸", jlpt_level="N4", tags=["a"], status="backlog")
+    tutor.save("端", jlpt_level="N4", tags=["a"], status="mastered")
+    result = tutor.update_items(tag="a", set_jlpt_level="N4", set_status="mastered")
+    assert result["matched"] == 3
+    assert result["count"] == 2
+    assert result["previous"] == {"status": {"learning": 1, "backlog": 1}, "jlpt_level": {"N5": 1}}
+    assert "warning" not in result
+
+
+def test_update_items_warns_of_no_match_an_unknown_tag_and_a_write_to_the_archive(tutor):
+    tutor.save("橋", status="archived", tags=["Lesson 1"])
+    assert tutor.update_items(jlpt_level="N1", add_tags=["x"])["warning"] == "No item matches."
+    assert "Lesson 1" in tutor.update_items(tag="lesson", add_tags=["x"])["warning"]
+    assert "archived" in tutor.update_items(status="archived", add_tags=["x"])["warning"]
+    assert "warning" not in tutor.update_items(status="archived", set_status="learning")
+
+
+@pytest.mark.parametrize(
+    ("kept", "merged", "after"),
+    [
+        ("backlog", "mastered", "mastered"),
+        ("backlog", "archived", "backlog"),
+        ("learning", "mastered", "learning"),
+        ("archived", "learning", "archived"),
+    ],
+)
+def test_a_merge_changes_the_kept_status_only_to_leave_the_backlog(tutor, kept, merged, after):
+    tutor.save("猫", status=kept)
+    tutor.save("ねこ", status=merged)
+    assert tutor.merge_items(keep_item_id="猫", merge_item_id="ねこ")["item"]["status"] == after
+
+
+def test_a_merge_takes_over_a_level_and_a_focus_and_does_not_repeat_notes(tutor):
+    tutor.save("猫", notes="a pet; counted with 匹", meaning_en="cat")
+    tutor.save("ねこ", notes="a pet", meaning_en="cat", jlpt_level="N5", focus=True)
+    result = tutor.merge_items(keep_item_id="猫", merge_item_id="ねこ")
+    assert result["item"]["jlpt_level"] == "N5"
+    assert result["item"]["focus"] is True
+    assert result["item"]["notes"] == "a pet; counted with 匹"
+    assert "not_copied" not in result
+
+
+def test_a_merge_that_would_copy_a_homographs_reading_is_refused(tutor):
+    unread = tutor.save("空")
+    tutor.save("空", "そら", homograph=True)
+    tutor.save("そら", "そら")
+    assert "would duplicate" in tutor.refusal("merge_items", keep_item_id=unread["id"], merge_item_id="そら")

@@ -29,3 +29,34 @@ def test_a_lapse_is_a_failed_first_review_of_a_day_after_a_pass(tutor, clock):
         for score in day:
             tutor.review("橋", score)
     assert tutor.get_item(item_id="橋")["lapses"] == 2
+
+
+@pytest.mark.parametrize(
+    ("activity", "problem", "skill"),
+    [
+        ("writing", "forgot", "usage"),
+        ("listening", "forgot", "listening"),
+        ("reading", "forgot", "recognition"),
+        ("other", "particle", "usage"),
+        ("other", "forgot", "recall"),
+    ],
+)
+def test_a_mistake_is_followed_up_in_the_skill_that_it_was_made_in(tutor, activity, problem, skill):
+    tutor.slip("橋", activity=activity, problem=problem)
+    [follow_up] = tutor.get_briefing()["follow_ups"]
+    assert follow_up["review_type"] == skill
+    assert follow_up["reason"] == "mistake"
+
+
+def test_any_pass_answers_a_mistake_in_reading(tutor):
+    tutor.slip("橋", activity="reading", problem="forgot")
+    tutor.review("橋", 3, "listening")
+    assert tutor.get_briefing()["follow_ups"] == []
+
+
+def test_an_archived_item_has_no_follow_up_and_no_open_confusion(tutor):
+    tutor.slip("橋", confused_with="箸")
+    tutor.save("橋", status="archived")
+    briefing = tutor.get_briefing()
+    assert briefing["follow_ups"] == []
+    assert briefing["confusions"] == []

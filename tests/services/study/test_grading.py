@@ -54,3 +54,35 @@ def test_a_slip_in_a_sentence_is_corrected_only_by_what_the_tutor_sends(tutor, c
     for answer in ("食べる", "taberu", None):
         assert "mistake_id" not in tutor.review("食べる", 2, user_answer=answer, expected_answer=answer or "食べる")
     assert [mistake.get("expected_answer") for mistake in tutor.search_history()["mistakes"]] == ["食べた", None]
+
+
+@pytest.mark.parametrize(
+    ("skill", "error_type", "correction"),
+    [
+        ("recognition", None, "桥"),
+        ("recall", None, "橋"),
+        ("recognition", "reading", "はし"),
+        ("usage", "particle", None),
+    ],
+)
+def test_without_an_expected_answer_the_correction_is_what_was_asked_for(tutor, skill, error_type, correction):
+    tutor.review("橋", 1, skill, user_answer="みち", error_type=error_type)
+    [mistake] = tutor.search_history()["mistakes"]
+    assert mistake.get("expected_answer") == correction
+
+
+def test_a_form_of_the_item_is_a_mistake_only_when_the_form_was_the_problem(tutor):
+    tutor.save("食べる", "たべる")
+    assert "mistake_id" not in tutor.review("食べる", 1, "usage", user_answer="食べた")
+    assert "mistake_id" in tutor.review("食べる", 1, "usage", user_answer="食べた", error_type="register")
+    assert "mistake_id" not in tutor.review("食べる", 1, "usage", user_answer="食べる", error_type="register")
+    as_expected = {"user_answer": "食べた", "expected_answer": "食べた"}
+    assert "mistake_id" not in tutor.review("食べる", 1, "usage", error_type="register", **as_expected)
+
+
+def test_the_lowest_pass_files_no_mistake_and_says_what_it_dropped(tutor):
+    passed = tutor.review("橋", 3, confused_with="箸")
+    assert "mistake_id" not in passed
+    assert "confused_with was not stored" in passed["warning"]
+    assert "warning" not in tutor.review("橋", 3)
+    assert "warning" not in tutor.review("橋", 2, confused_with="箸")

@@ -1,0 +1,16 @@
+def test_filters_narrow_together(tutor):
+    tutor.save("甲", jlpt_level="N1", tags=["a"], source="book")
+    tutor.save("乙", jlpt_level="N1", tags=["a"], source="film")
+    tutor.save("丙", jlpt_level="N1", tags=["b"], source="book")
+    tutor.save("丁", jlpt_level="N2", tags=["a"], source="book")
+    tutor.save("戊", jlpt_level="N1", tags=["a"], source="book", item_type="kanji")
+    assert tutor.found("", jlpt_level="N1", tag="A", source="book", item_type="vocabulary") == ["甲"]
+
+
+def test_an_unknown_name_is_answered_with_the_nearest_and_then_the_newest_as_they_were_written(tutor):
+    assert tutor.search_items(query="", tag="lesson")["warning"] == 'No item has the tag "lesson".'
+    for word, tag in [("甲", "Lesson 1"), ("乙", "Older"), ("丙", "Newer")]:
+        tutor.save(word, tags=[tag])
+    warning = tutor.search_items(query="", tag="lesson")["warning"]
+    assert warning.endswith('The nearest and newest are "Lesson 1", "Newer", "Older".')
+    assert "warning" not in tutor.search_items(query="", tag="older", jlpt_level="N1")
