@@ -64,10 +64,12 @@ def test_imports_that_change_nothing_do_not_rotate_away_the_copy_from_before(tut
     assert [len(stored_items(path, "id")) for path in backups.copies_of(database, "import")] == [1, 2]
 
 
-def test_a_failed_daily_backup_warns_and_the_write_is_saved(tutor, database):
+def test_a_failed_daily_backup_warns_and_the_write_is_saved(tutor, database, caplog):
     database.parent.mkdir()
     backups.folder_of(database).write_bytes(b"a file in the way")
     assert "backup failed" in tutor.upsert_item(item_type="kanji", expression="橋")["warning"]
+    assert "Cannot use" in caplog.text
+    assert tutor.found("") == ["橋"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows files inherit their folder's permissions")

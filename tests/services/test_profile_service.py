@@ -12,6 +12,7 @@ def test_previous_holds_what_was_overwritten_and_a_repeat_changes_nothing(tutor)
     assert again["action"] == "unchanged"
     assert again["profile"]["target_level"] == "N2"
     assert "change_id" not in again
+    assert "previous" not in again
 
 
 def test_clear_returns_a_setting_to_its_default(tutor):
@@ -27,6 +28,7 @@ def test_a_note_is_removed_by_its_whole_text_or_by_a_part_that_only_it_has(tutor
     for note in ("likes trains", "likes trains at night", "works in Osaka"):
         tutor.update_profile(add_note=note)
     assert "picks 2" in tutor.refusal("update_profile", remove_note="likes")
+    assert "works in Osaka" in tutor.refusal("update_profile", remove_note="Kyoto")
     tutor.update_profile(remove_note="Likes Trains")
     assert tutor.update_profile(remove_note="osaka")["profile"]["notes"] == ["likes trains at night"]
 

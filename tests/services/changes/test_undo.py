@@ -115,3 +115,21 @@ def test_an_undone_example_or_relation_does_not_return_under_another_id(tutor):
     for kind in ("examples", "relations"):
         tutor.undo_change(id=tutor.get_item(item_id="猫")[kind][0]["id"])
         assert tutor.get_item(item_id="猫")[kind] == []
+
+
+def test_undoing_a_status_is_not_stopped_by_a_later_edit_of_something_else(tutor):
+    tutor.save("橋")
+    mastered = tutor.upsert_item(**vocabulary("橋", status="mastered"))
+    tutor.save("橋", notes="later")
+    tutor.undo_change(id=mastered["change_id"])
+    assert tutor.item("橋")["status"] == "learning"
+
+
+def test_undoing_one_row_leaves_the_rows_of_other_kinds_alone(tutor):
+    tutor.save("橋", example="橋を渡る。")
+    tutor.save("箸")
+    tutor.relate("橋", "箸", explanation="one sound")
+    tutor.slip("橋", "箸")
+    before = tutor.get_item(item_id="橋")
+    tutor.undo_change(id=tutor.review("橋", 4)["review"]["id"])
+    assert tutor.get_item(item_id="橋") == before

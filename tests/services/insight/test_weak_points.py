@@ -38,3 +38,10 @@ def test_patterns_count_90_days_of_mistakes_and_show_the_learners_latest_words(t
         {"problem_type": "particle", "count": 3, "example": {"user_answer": "猫を好き", "expected_answer": "猫が好き"}},
         {"problem_type": "pronunciation", "count": 1, "example": {"explanation": "long vowels"}},
     ]
+
+
+def test_patterns_count_only_the_latest_200_mistakes(tutor, clock):
+    tutor.slip(None, problem="register", occurred_at=clock.after(days=-1))
+    tutor.record_session(mistakes=[{"activity_type": "speaking", "problem_type": "particle"}] * 200)
+    [pattern] = tutor.get_briefing()["mistake_patterns"]
+    assert pattern["count"] == 200

@@ -67,3 +67,12 @@ def test_a_confusion_stays_open_until_productive_passes_on_two_later_days(tutor,
     assert still_open == [1, 1, 1, 1, 0]
     tutor.slip("橋", "箸")
     assert tutor.get_briefing()["confusions"][0]["count"] == 2
+
+
+def test_the_briefing_has_the_most_repeated_of_the_latest_confusions(tutor, clock):
+    for word in WORDS.split():
+        clock.advance(minutes=1)
+        tutor.slip(word.split(":")[0], confused_with="端")
+    tutor.slip("主人", confused_with="端", occurred_at=clock.after(days=-1))
+    confused = [row["expression"] for row in tutor.get_briefing()["confusions"]]
+    assert confused == ["主人", "来る", "北", "開ける", "開く"]

@@ -50,3 +50,9 @@ def test_an_expression_in_the_form_that_errors_print_is_a_word_with_its_reading(
     assert "homograph" in tutor.refusal("upsert_item", item_type="vocabulary", expression="上手[うわて]")
     for word in ("親切[な]", "勉強[する]"):
         assert tutor.save(word)["expression"] == word
+
+
+def test_an_unknown_word_with_nothing_like_it_points_to_search(tutor):
+    message = tutor.refusal("get_item", item_id="橋")
+    assert "Look it up with search_items." in message
+    assert "A new item needs upsert_item first." in message

@@ -53,6 +53,9 @@ def matches(tutor, text):
         (("つまらない",), "鼻はつまりません。", None),
         (("京", None, "kanji"), "東京都に住む", "京"),
         (("テレビ",), "ﾃﾚﾋﾞを見る", "ﾃﾚﾋﾞ"),
+        (("図書",), "図書館へ行く。", "図書"),
+        (("館",), "図書館へ行く。", None),
+        (("〜について",), "日本について話す。", "について"),
         (("京都",), "東京都に住む", None),
         (("会う",), "事故に遭った。", None),
         (("開く", "あく"), "窓を開ける。", None),
@@ -104,6 +107,8 @@ def test_matches_come_by_state_and_coverage_counts_known_content_words(tutor, cl
         ("猫", "backlog"),
     ]
     assert result["mastered_count"] == 1
+    assert result["match_count"] == 4
+    assert result["unsaved_count"] == 2
     assert result["content_words"] == 8
     assert result["coverage"] == 0.25
     assert [(word["expression"], word["count"]) for word in result["unsaved"]] == [("走る", 2), ("牛", 1)]

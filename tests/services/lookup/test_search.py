@@ -135,3 +135,13 @@ def test_an_edit_is_searchable_at_once_and_the_old_text_is_gone(tutor):
     tutor.save("橋", meaning_en="Bridge")
     assert tutor.found("brige") == []
     assert tutor.found("ＢＲＩＤＧＥ") == ["橋"]
+
+
+def test_a_looser_match_is_brief_and_carries_its_notes_only_if_they_matched(tutor):
+    tutor.save("橋", "はし", notes="over a river")
+    tutor.review("橋", 1, "recall", user_answer="みち")
+    [by_reading] = tutor.search_items(query="はし")["items"]
+    assert by_reading.keys().isdisjoint({"notes", "mastery", "next_due_at", "relations", "mistakes"})
+    for query in ("橋", "river"):
+        [item] = tutor.search_items(query=query)["items"]
+        assert item["notes"] == "over a river"

@@ -223,3 +223,31 @@ def test_a_failed_item_returns_with_the_wrong_answer(tutor, clock):
     assert tutor.get_due_reviews()["items"][0]["last_mistake"] == {"user_answer": "卫生纸", "expected_answer": "信"}
     tutor.review("手紙", 0)
     assert "last_mistake" not in tutor.get_due_reviews(include_not_due=True)["items"][0]
+
+
+def test_a_queue_that_just_fits_its_limit_has_no_more(tutor):
+    tutor.save("甲")
+    tutor.save("乙")
+    assert tutor.get_due_reviews(limit=2)["has_more"] is False
+    assert tutor.get_due_reviews(limit=1)["has_more"] is True
+
+
+def test_asking_for_mixed_keeps_the_whole_queue(tutor, clock):
+    tutor.save("橋")
+    tutor.review("橋", 1, "recall", reviewed_at=clock.after(days=-1))
+    [row] = tutor.get_due_reviews(review_type="mixed")["items"]
+    assert row["reason"] == "due"
+    assert row["review_type"] == "mixed"
+
+
+def test_a_skill_never_passed_is_asked_before_a_weaker_one(tutor):
+    tutor.save("橋", recall_mastery=0.9, usage_mastery=0.9)
+    tutor.review("橋", 3)
+    assert tutor.get_due_reviews(include_not_due=True)["items"][0]["review_type"] == "recall"
+
+
+def test_a_skill_drill_begins_with_the_best_known_and_then_the_mastered(tutor):
+    tutor.save("甲")
+    tutor.save("乙", status="mastered")
+    tutor.save("丙", recognition_mastery=0.5)
+    assert tutor.queue(review_type="speaking") == [("丙", "new"), ("乙", "new"), ("甲", "new")]
