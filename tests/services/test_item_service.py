@@ -124,3 +124,11 @@ def test_a_word_met_again_elsewhere_stays_under_its_first_source_until_that_is_c
     tutor.save("激怒", source="news", clear=["source"])
     assert tutor.found("", source="走れメロス") == []
     assert tutor.found("", source="news") == ["激怒"]
+
+
+def test_a_level_is_set_and_corrected_by_saving_again(tutor):
+    tutor.save("橋")
+    assert tutor.save("橋", jlpt_level="N4")["jlpt_level"] == "N4"
+    corrected = tutor.upsert_item(item_type="vocabulary", expression="橋", jlpt_level="N5")
+    assert corrected["item"]["jlpt_level"] == "N5"
+    assert corrected["previous"] == {"jlpt_level": "N4"}

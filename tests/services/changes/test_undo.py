@@ -133,3 +133,10 @@ def test_undoing_one_row_leaves_the_rows_of_other_kinds_alone(tutor):
     before = tutor.get_item(item_id="橋")
     tutor.undo_change(id=tutor.review("橋", 4)["review"]["id"])
     assert tutor.get_item(item_id="橋") == before
+
+
+def test_undoing_a_change_takes_its_relation_away(tutor):
+    tutor.save("橋")
+    tutor.save("箸")
+    assert tutor.undo_change(id=tutor.relate("橋", "箸")["change_id"])["withdrawn"] == {"relations": 1}
+    assert tutor.get_item(item_id="橋")["relations"] == []

@@ -73,3 +73,13 @@ def test_get_item_shows_the_ten_newest_mistakes_and_says_when_there_are_more(tut
     assert len(detail["mistakes"]) == 10
     assert detail["mistakes"][0]["user_answer"] == "newest"
     assert detail["has_more"] is True
+
+
+def test_get_item_shows_twenty_relations_and_says_when_there_are_more(tutor):
+    tutor.save("橋")
+    for number in range(21):
+        tutor.save(f"語{number}")
+        tutor.relate("橋", f"語{number}")
+    detail = tutor.get_item(item_id="橋")
+    assert len(detail["relations"]) == 20
+    assert detail["has_more"] is True

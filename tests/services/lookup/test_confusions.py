@@ -41,6 +41,11 @@ def test_a_chinese_meaning_in_a_recognition_review_is_no_confusion(tutor):
     assert tutor.review("主人", 1, "recall", user_answer="丈夫")["confused_with"]["expression"] == "丈夫"
 
 
+def test_in_a_mixed_review_another_word_is_still_a_confusion(tutor):
+    tutor.save("橋", meaning_zh="桥")
+    assert tutor.review("橋", 1, "mixed", user_answer="箸")["confused_with"]["expression"] == "箸"
+
+
 def test_confusions_are_counted_by_direction(tutor):
     assert tutor.slip("橋", "箸")["confused_with"]["count"] == 1
     assert tutor.slip("橋", "箸")["confused_with"]["count"] == 2

@@ -62,6 +62,8 @@ def matches(tutor, text):
         (("歯", "は"), "私は学生だ。", None),
         (("はし",), "彼はしない。", None),
         (("〜ば〜ほど", None, "grammar"), "読めば分かる。三日ほど休む。", None),
+        (("〜から〜にかけて", None, "grammar"), "昨夜から今朝にかけて降った。", "から今朝にかけて"),
+        (("〜から〜にかけて", None, "grammar"), "東京から大阪に", None),
     ],
 )
 def test_an_item_is_found_in_running_text_only_where_it_stands(tutor, item, text, surface):
@@ -82,6 +84,13 @@ def test_a_pattern_hides_the_shorter_ones_inside_it_and_its_words_are_not_vocabu
     assert counts == {"〜わけだ": 1, "〜わけではない": 1, "〜そうだ（伝聞）": 1, "〜そうだ（様態）": 1}
     unsaved = tutor.analyze_text(text="遊んではいけないかもしれないが、しょうがない。")["unsaved"]
     assert [word["expression"] for word in unsaved] == ["遊ぶ"]
+
+
+def test_a_word_is_not_hidden_where_it_is_also_a_pattern_inside_a_longer_one(tutor):
+    tutor.save("〜わけではない", item_type="grammar")
+    tutor.save("〜わけ", item_type="grammar")
+    tutor.save("わけ")
+    assert matches(tutor, "嫌いなわけではない。").keys() == {"〜わけではない", "わけ"}
 
 
 def test_homographs_are_told_apart_by_sound(tutor):

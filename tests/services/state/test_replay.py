@@ -60,3 +60,12 @@ def test_an_archived_item_has_no_follow_up_and_no_open_confusion(tutor):
     briefing = tutor.get_briefing()
     assert briefing["follow_ups"] == []
     assert briefing["confusions"] == []
+
+
+def test_the_newest_cause_is_followed_up_whatever_its_kind(tutor, clock):
+    tutor.review("橋", 1, "listening")
+    tutor.review("橋", 5)
+    clock.advance(days=1)
+    tutor.slip("橋", activity="writing", problem="forgot")
+    [follow_up] = tutor.get_briefing()["follow_ups"]
+    assert follow_up["reason"] == "mistake"

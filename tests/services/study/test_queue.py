@@ -251,3 +251,9 @@ def test_a_skill_drill_begins_with_the_best_known_and_then_the_mastered(tutor):
     tutor.save("乙", status="mastered")
     tutor.save("丙", recognition_mastery=0.5)
     assert tutor.queue(review_type="speaking") == [("丙", "new"), ("乙", "new"), ("甲", "new")]
+
+
+def test_an_item_due_at_midnight_utc_is_counted_once(tutor):
+    tutor.save("橋")
+    tutor.review("橋", 1, reviewed_at="2026-03-01T00:00:00Z")
+    assert tutor.get_due_reviews()["due_count"] == 1
