@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from support import vocabulary
@@ -109,3 +112,17 @@ def test_erase_names_the_later_change_that_copied_the_text(tutor, cli):
     assert cli("undo", edit["change_id"], "--erase")["still_in_use"] == [
         {"change_id": merge["change_id"], "text": SECRET}
     ]
+
+
+@pytest.mark.parametrize("to_earlier_format", ["ALTER TABLE reviews DROP COLUMN notes", "DROP TABLE sessions"])
+def test_a_backup_that_lacks_a_column_or_table_is_named_only_if_it_holds_text(tutor, cli, database, to_earlier_format):
+    tutor.save("橋")
+    without_text = tutor.review("橋", 4)["change_id"]
+    with_text = tutor.review("橋", 4, user_answer=SECRET)["change_id"]
+    backup = tutor.memory.back_up_before("import")
+    later_session = tutor.record_session(summary="話した")["session_id"]
+    with closing(sqlite3.connect(backup)) as conn:
+        conn.execute(to_earlier_format)
+    assert cli("undo", without_text, "--erase")["backups"] == []
+    assert cli("undo", later_session, "--erase")["backups"] == []
+    assert cli("undo", with_text, "--erase")["backups"] == [str(backup)]
