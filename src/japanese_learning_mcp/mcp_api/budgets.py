@@ -18,6 +18,7 @@ Result = dict[str, Any]
 _WIDTHS = (300, 120, 60)
 _NARROWEST = 24
 _UNCLIPPED = sys.maxsize
+_NUMBERS = (int, float)
 _NEVER_CLIPPED = (Fit.WHOLE, Fit.UNCOUNTED)
 
 
@@ -48,6 +49,7 @@ class _Shape(NamedTuple):
 
     mark: Fit | None
     keys: Mapping[str, "_Shape"]
+    has_uncounted_part: bool = False
 
 
 _PLAIN = _Shape(None, {})
@@ -75,7 +77,8 @@ def fit(result: Mapping[str, Any], result_type: type, budget: Budget) -> Fitted:
 def _shape_of(annotation: Any) -> _Shape:
     if is_typeddict(annotation):
         hints = get_type_hints(annotation, include_extras=True)
-        return _Shape(None, {name: _shape_of(hint) for name, hint in hints.items()})
+        keys = {name: _shape_of(hint) for name, hint in hints.items()}
+        return _Shape(None, keys, any(key.mark is Fit.UNCOUNTED or key.has_uncounted_part for key in keys.values()))
     arguments = get_args(annotation)
     if get_origin(annotation) is Annotated:
         # Of several marks, as in `Annotated[Id, Fit.SPARE]`, the outermost counts.
@@ -114,7 +117,7 @@ def _clipped(value: Any, shape: _Shape, width: int, row_width: int) -> Any:
     copy = {}
     for name, each in value.items():
         # Most values are numbers and short texts, and a call for each would double the time.
-        if isinstance(each, (int, float)) or (isinstance(each, str) and len(each) <= width):
+        if (isinstance(each, str) and len(each) <= width) or isinstance(each, _NUMBERS):
             copy[name] = each
         elif each is not None:
             copy[name] = _clipped(each, shape.keys.get(name, _PLAIN), width, row_width)
@@ -163,6 +166,8 @@ def _counted_lists(value: Any, shape: _Shape) -> Iterator[list[Any]]:
 def _uncounted_bytes(value: Any, shape: _Shape) -> int:
     if shape.mark is Fit.UNCOUNTED:
         return len(as_json(value).encode())
+    if not shape.has_uncounted_part:
+        return 0
     if isinstance(value, list):
         return sum(_uncounted_bytes(each, shape) for each in value)
     if isinstance(value, dict):
