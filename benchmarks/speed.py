@@ -5,8 +5,9 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 import psutil
@@ -44,6 +45,17 @@ class Field:
             starters[Column(peer.name)] = peer.start
         return starters
 
+    def arrangements(self) -> list["Field"]:
+        """Two checkouts also swap their databases, because one copy of a large file can read a tenth slower."""
+        if len(self.checkouts) == 1:
+            return [self]
+        first, second = (checkout.name for checkout in self.checkouts)
+        swapped = {}
+        for size in self.sizes:
+            swapped[Column(size, first)] = self.databases[Column(size, second)]
+            swapped[Column(size, second)] = self.databases[Column(size, first)]
+        return [self, replace(self, databases=swapped)]
+
 
 def measure(field: Field, words: Sequence[Word], rounds: int, repeats: int) -> Samples:
     """Times are in milliseconds. `repeats` multiplies the starts and the chapters, of which there are few."""
@@ -51,13 +63,23 @@ def measure(field: Field, words: Sequence[Word], rounds: int, repeats: int) -> S
     for turn in range(_STARTS * repeats):
         for column, start in field.starters(turn).items():
             _measure_start(samples, column, start, is_ours=column in field.databases)
+    chance = random.Random(2)
+    arrangements = field.arrangements()
+    for arrangement in arrangements:
+        share = len(arrangements)
+        _measure_calls(samples, arrangement, words, chance, ceil(rounds / share), ceil(_CHAPTERS * repeats / share))
+    return samples
+
+
+def _measure_calls(
+    samples: Samples, field: Field, words: Sequence[Word], chance: random.Random, rounds: int, chapters: int
+) -> None:
     with ExitStack() as stack:
         servers = {column: stack.enter_context(start()) for column, start in field.starters(0).items()}
-        chance = random.Random(2)
         for number in range(rounds + 1):
             turns = workload.draw_turns(chance, words)
             ours = workload.our_bursts(turns)
-            if number <= _CHAPTERS * repeats:
+            if number <= chapters:
                 ours |= workload.chapter(chance, words)
             # The first round loads dictionaries and takes the day's backup, so it does not count.
             kept = samples if number else Samples()
@@ -68,7 +90,6 @@ def measure(field: Field, words: Sequence[Word], rounds: int, repeats: int) -> S
             for peer in field.peers:
                 column = Column(peer.name)
                 _measure_bursts(kept, servers, [column], workload.peer_bursts(peer, servers[column], turns))
-    return samples
 
 
 def _measure_start(samples: Samples, column: Column, start: Callable[[], Server], *, is_ours: bool) -> None:
