@@ -30,10 +30,16 @@ def package_in(root: Path) -> Path:
     return root / "src" / _PACKAGE
 
 
+def copy_package(root: Path, target: Path) -> None:
+    """Copy a checkout's source without its compiled files."""
+    # The default, `copy2`, calls a Windows function that Wine lacks.
+    shutil.copytree(package_in(root), target, ignore=shutil.ignore_patterns("__pycache__"), copy_function=shutil.copy)
+
+
 def prepare(name: str, root: Path, scratch: Path) -> Checkout:
     """Compile a copy of the source, so that no tree is timed with less bytecode than another, and none is written to."""
     import_path = scratch / name
-    shutil.copytree(package_in(root), import_path / _PACKAGE, ignore=shutil.ignore_patterns("__pycache__"))
+    copy_package(root, import_path / _PACKAGE)
     compileall.compile_dir(import_path, quiet=1)
     return Checkout(name, import_path)
 

@@ -1,7 +1,5 @@
 """That a comparison of two checkouts compares what it says. Nothing is timed here."""
 
-import shutil
-
 from benchmarks import checkouts, memories, tables
 from benchmarks.checkouts import BESIDE
 from benchmarks.samples import Column, Samples
@@ -11,7 +9,7 @@ from support import tutor_on
 def test_a_checkout_runs_its_own_source_and_not_the_installed_one(tmp_path, database):
     root = tmp_path / "other"
     package = checkouts.package_in(root)
-    shutil.copytree(checkouts.package_in(checkouts.ROOT), package, ignore=shutil.ignore_patterns("__pycache__"))
+    checkouts.copy_package(checkouts.ROOT, package)
     (package / "server.py").write_text("""print('{"id": "the other checkout"}')""", encoding="utf-8")
     checkout = checkouts.prepare(BESIDE, root, tmp_path / "scratch")
     with checkout.start_server(database) as server:
