@@ -2,11 +2,11 @@
 
 import argparse
 import glob
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tqdm import tqdm
 
@@ -18,7 +18,7 @@ from japanese_learning_mcp.importers import jsonl, reading
 from japanese_learning_mcp.importers.fields.columns import FIELDS
 from japanese_learning_mcp.importers.parsed import Options, Parsed
 from japanese_learning_mcp.models.arguments import UpdateItems
-from japanese_learning_mcp.models.command_results import Conflict, Skipped
+from japanese_learning_mcp.models.command_results import Conflict, ImportReport, Skipped
 from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS, STATUSES
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.transfer import entries, whole_memory
@@ -59,7 +59,8 @@ def run(arguments: argparse.Namespace) -> None:
         with memory.transaction("import", write=True, dry_run=arguments.dry_run) as txn:
             result = save(txn)
     if arguments.dry_run:
-        result = {**result, "dry_run": True, "change_id": None}
+        result["dry_run"] = True
+        result["change_id"] = None
     report(arguments, result, _summary(result))
 
 
@@ -76,7 +77,7 @@ def _paths(names: list[str]) -> list[Path]:
     return paths
 
 
-def _read(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], Mapping[str, Any]]:
+def _read(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], ImportReport]:
     """Read the files, and return the step that saves what they hold."""
     if any(map(jsonl.is_export, paths)):
         if len(paths) > 1:
@@ -113,11 +114,11 @@ def _database(dry_run: bool) -> Iterator[Path]:
         yield config.database_path()
 
 
-def _save_entries(parsed: Parsed, overrides: entries.Overrides, txn: Txn) -> Mapping[str, Any]:
+def _save_entries(parsed: Parsed, overrides: entries.Overrides, txn: Txn) -> ImportReport:
     return entries.save_entries(txn, parsed, _with_progress(parsed.entries, "Saving", "rows"), overrides)
 
 
-def _save_whole_memory(path: Path, txn: Txn) -> Mapping[str, Any]:
+def _save_whole_memory(path: Path, txn: Txn) -> ImportReport:
     try:
         return whole_memory.load_history(txn, _with_progress(jsonl.read(path), "Saving", "rows"))
     except UserError as error:
@@ -128,7 +129,7 @@ def _with_progress(things: Iterable[T], doing: str, unit: str) -> Iterable[T]:
     return tqdm(things, desc=doing, unit=f" {unit}", leave=False, disable=None)
 
 
-def _summary(result: Mapping[str, Any]) -> Iterator[str]:
+def _summary(result: ImportReport) -> Iterator[str]:
     opening = "Dry run, nothing saved" if result.get("dry_run") else "Imported"
     yield (
         f"{opening}: {result['created']:,} created, {result['updated']:,} updated, "
@@ -143,8 +144,9 @@ def _summary(result: Mapping[str, Any]) -> Iterator[str]:
     yield from _section("Conflicts", [_conflict_line(conflict) for conflict in result["conflicts"]])
     yield from _section("Notes", result["warnings"])
     yield f"Due now: {result['due_count']:,}."
-    if result.get("advice"):
-        yield result["advice"]
+    advice = result.get("advice")
+    if advice:
+        yield advice
     if result.get("change_id"):
         yield f"To take it all back: japanese-learning-mcp undo {result['change_id']}"
 
