@@ -116,7 +116,7 @@ def _clipped(value: Any, shape: _Shape, width: int, row_width: int) -> Any:
         return value
     copy = {}
     for name, each in value.items():
-        # Most values are numbers and short texts, and a call for each would double the time.
+        # Most values are numbers and short texts, which need no call of their own.
         if (isinstance(each, str) and len(each) <= width) or isinstance(each, _NUMBERS):
             copy[name] = each
         elif each is not None:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from japanese_learning_mcp.models.terms import MEANING_FIELDS
 
+from .edits import PATCHED_COLUMNS
+
 
 class HistoryTable(NamedTuple):
     name: str
@@ -43,4 +45,4 @@ HISTORY_TABLES = (
 BY_NAME = {table.name: table for table in HISTORY_TABLES}
 SHOWN = tuple(table.name for table in HISTORY_TABLES if table.is_shown)
 # The tables whose rows are added once and never patched.
-APPEND_ONLY = tuple(name for name in BY_NAME if name not in ("changes", "edits", "profile", "items", "relations"))
+APPEND_ONLY = tuple(name for name in BY_NAME if name not in ("changes", "edits", *PATCHED_COLUMNS))

@@ -122,7 +122,7 @@ def _reindex(txn: Txn, seqs: Sequence[int]) -> None:
 
 
 def _current(txn: Txn, seq: int) -> SearchText | None:
-    if not txn.value("SELECT 1 FROM item_state WHERE item = ?", (seq,)):
+    if not txn.exists("SELECT 1 FROM item_state WHERE item = ?", (seq,)):
         return None
     return text_of(items.members(txn, seq))
 
