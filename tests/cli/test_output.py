@@ -1,19 +1,6 @@
-import pytest
-
-from japanese_learning_mcp.cli.output import output_path, say
-from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.cli.output import say
 
 
 def test_printed_text_cannot_steer_the_terminal(capsys):
     say("猫\x1b[2J\r\x9b\tcat\n犬")
     assert capsys.readouterr().out == "猫[2J\tcat\n犬\n"
-
-
-def test_the_live_database_is_no_output_under_any_name(tmp_path):
-    database = tmp_path / "live.db"
-    database.touch()
-    other_name = tmp_path / "page.html"
-    other_name.hardlink_to(database)
-    for path in (database, other_name):
-        with pytest.raises(UserError, match="the live database"):
-            output_path(str(path), database)

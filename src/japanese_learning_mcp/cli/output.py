@@ -4,15 +4,10 @@ import argparse
 import codecs
 import io
 import json
-import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
-
-from japanese_learning_mcp.config import absolute_path
-from japanese_learning_mcp.errors import UserError
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -46,20 +41,3 @@ def report(arguments: argparse.Namespace, result: Mapping[str, Any], lines: Iter
 def listed_counts(counts: Mapping[str, int]) -> str:
     """Such as `items 2, reviews 1,200`."""
     return ", ".join(f"{name} {count:,}" for name, count in counts.items())
-
-
-def names_a_folder(text: str) -> bool:
-    """Whether it is a folder already, or ends in a slash and so asks for one."""
-    return text.endswith(("/", os.sep)) or absolute_path(text).is_dir()
-
-
-def output_path(text: str, database: Path) -> Path:
-    """Where a command may write. A slip of the keyboard must not replace a database."""
-    path = absolute_path(text)
-    if names_a_folder(text):
-        raise UserError(f"{path} is a folder. Give -o a file name.")
-    if path.exists() and not path.is_file():
-        raise UserError(f"{path} is not an ordinary file. Give -o a file name.")
-    if path.resolve() == database.resolve() or (path.exists() and database.exists() and path.samefile(database)):
-        raise UserError(f"{path} is the live database. Give -o another name.")
-    return path

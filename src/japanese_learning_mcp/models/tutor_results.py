@@ -65,6 +65,7 @@ class RecentMistakes(TypedDict):
 
 
 class Briefing(WeakPoints):
+    warning: Advice | None
     now: str
     today: str
     profile: ProfileView

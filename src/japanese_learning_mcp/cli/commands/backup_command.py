@@ -2,8 +2,9 @@
 
 import argparse
 
+from japanese_learning_mcp.cli.destinations import names_a_folder, output_path
 from japanese_learning_mcp.cli.existing import existing_memory
-from japanese_learning_mcp.cli.output import add_json_flag, names_a_folder, output_path, report
+from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.config import absolute_path
 from japanese_learning_mcp.db import backups
 

@@ -5,7 +5,8 @@ import webbrowser
 from pathlib import Path
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.cli.output import add_json_flag, output_path, report
+from japanese_learning_mcp.cli.destinations import output_path
+from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.files import write_text
 from japanese_learning_mcp.reports.dashboard import render_dashboard

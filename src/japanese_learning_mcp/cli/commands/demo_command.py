@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from japanese_learning_mcp import config
 from japanese_learning_mcp.cli import client
-from japanese_learning_mcp.cli.output import output_path, say
+from japanese_learning_mcp.cli.destinations import output_path
+from japanese_learning_mcp.cli.output import say
 from japanese_learning_mcp.clock import DAY, iso, system_clock
 from japanese_learning_mcp.files import scratch_folder
 

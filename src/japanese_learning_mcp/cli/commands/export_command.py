@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import TextIO
 
+from japanese_learning_mcp.cli.destinations import output_path
 from japanese_learning_mcp.cli.existing import existing_memory
-from japanese_learning_mcp.cli.output import add_json_flag, output_path, report
+from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.exporters import anki, csv, jsonl, markdown
 from japanese_learning_mcp.files import replacing

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.cli.output import add_json_flag, output_path, report
+from japanese_learning_mcp.cli.destinations import output_path
+from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.files import unused_path, write_text
 from japanese_learning_mcp.models.arguments import GetDueReviews

@@ -34,6 +34,7 @@ def get_briefing(txn: Txn, _: NoArguments) -> Briefing:
     days_away = max(0, days_between(last_day, txn.today)) if last_day else None
     exam_date = txn.profile.exam_date
     briefing: Briefing = {
+        "warning": None,
         "now": iso(txn.now),
         "today": txn.today,
         "profile": views.profile(txn),
