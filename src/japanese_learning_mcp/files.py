@@ -7,12 +7,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .errors import StorageError
+
 PARTIAL_SUFFIX = ".partial"
+# On Windows, 0o700 replaces the inherited permissions by the owner's. In an administrator's terminal the owner is the
+# Administrators group, so the user's own programs would be locked out.
+_FOLDER_MODE = 0o777 if os.name == "nt" else 0o700
 
 
 def make_folder(folder: Path) -> None:
-    """Create it, private to this user, unless it exists."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    """Create it unless it exists: private to this user, or on Windows with its parent's permissions."""
+    folder.mkdir(mode=_FOLDER_MODE, parents=True, exist_ok=True)
 
 
 def unused_path(path: Path) -> Path:
@@ -25,21 +30,42 @@ def unused_path(path: Path) -> Path:
     return candidate
 
 
+def create_private(path: Path) -> None:
+    """Make a new, empty file that only this user can read, and its folder."""
+    make_folder(path.parent)
+    os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+
+
+@contextmanager
+def draft_beside(path: Path) -> Iterator[Path]:
+    """Yield an empty, hidden and private file, which is deleted afterwards unless it has been moved."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
+    try:
+        create_private(draft)
+    except OSError as error:
+        # The draft's name would mean nothing to the reader.
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield an empty private file that takes the place of `path` only if the block succeeds."""
     path = path.resolve()
-    make_folder(path.parent)
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=PARTIAL_SUFFIX)
-    os.close(handle)
-    draft = Path(name)
-    try:
+    with draft_beside(path) as draft:
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        try:
+            draft.replace(path)
+        except PermissionError as error:
+            raise StorageError(
+                f"Cannot replace {path}: it is open in another program, such as Excel, or is read-only. "
+                "Close it, and try again."
+            ) from error
 
 
 @contextmanager
