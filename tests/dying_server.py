@@ -1,16 +1,17 @@
-"""The real server on stdio, which dies at the first SQL statement that holds the text on the command line."""
+"""The real program, which dies at the first SQL statement that holds the text of its first argument."""
 
 import os
 import sqlite3
 import sys
 
-from japanese_learning_mcp import server
+from japanese_learning_mcp.__main__ import main
 
+fatal_text = sys.argv.pop(1)
 real_connect = sqlite3.connect
 
 
 def die_if_fatal(statement):
-    if sys.argv[1] in statement:
+    if fatal_text in statement:
         os._exit(9)
 
 
@@ -23,4 +24,4 @@ def connect(*arguments, **options):
 
 
 sqlite3.connect = connect
-server.main()
+main()

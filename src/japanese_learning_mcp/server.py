@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from . import __version__, config, garbage
 from .clock import Clock, system_clock
@@ -14,6 +15,8 @@ with garbage.never_collected():
     from .mcp_api import prompts, resources, tools
     from .mcp_api.adapters import sdk_prompt, sdk_resource, sdk_tool
     from .mcp_api.unknown_names import UnknownNames
+
+_OPENING_SECONDS = 0.5
 
 
 def build_server(memory: Memory, *, all_tools: bool, extensions: Sequence[Extension] = ()) -> MCPServer[None]:
@@ -43,16 +46,18 @@ def main() -> None:
 def _serve(clock: Clock) -> None:
     garbage.collect_rarely()
     try:
-        with Memory(config.database_path(), clock) as memory:
+        with Memory(config.database_path(), clock) as memory, ThreadPoolExecutor(1) as thread:
             server = build_server(memory, all_tools=config.offers_all_tools())
             # A learner never sees a server's log, so it stays up and lets each call tell the model what is wrong.
-            opened = _try_to_open(memory)
+            opening = thread.submit(_try_to_open, memory)
+            # Upgrading a large file takes longer than a client waits for its handshake. Calls wait for the upgrade.
+            wait([opening], timeout=_OPENING_SECONDS)
             server.run("stdio")
     except UserError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         return
-    if not opened:
+    if not opening.result():
         sys.exit(1)
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from japanese_learning_mcp.db import backups
-from support import discrepancies, run_command, sql, stored_items, tutor_on
+from support import Refused, discrepancies, run_command, sql, stored_items, tutor_on
 
 THREE_REVIEWS = [{"item_id": "橋", "review_type": "recall", "score": 4}] * 3
 
@@ -38,16 +38,60 @@ def test_a_backup_under_four_writing_servers_is_consistent(database, tmp_path):
     assert reviews % 3 == 0
 
 
-def test_each_study_days_first_write_is_preceded_by_a_backup_and_seven_are_kept(tutor, clock, cli, database):
-    for day in range(9):
+def days_of(database):
+    return [path.stem.split("daily-")[1] for path in backups.copies_of(database, "daily")]
+
+
+def test_each_study_days_first_write_is_preceded_by_a_backup(tutor, clock, database):
+    for day in range(3):
         tutor.save(f"語{day}")
         tutor.save(f"句{day}")
-        if day == 0:
-            manual = cli("backup")["path"]
         clock.advance(days=1)
-    daily = backups.copies_of(database, "daily")
-    assert [len(stored_items(path, "id")) for path in daily] == [4, 6, 8, 10, 12, 14, 16]
+    assert [len(stored_items(path, "id")) for path in backups.copies_of(database, "daily")] == [0, 2, 4]
+
+
+def test_seven_dailies_are_kept_then_one_a_month_for_three_months_and_every_manual_one(tutor, clock, cli, database):
+    tutor.save("橋")
+    manual = cli("backup")["path"]
+    for days in [10] * 15 + [1] * 6:
+        clock.advance(days=days)
+        tutor.review("橋", 4)
+    week = ["2026-07-30", "2026-07-31", *(f"2026-08-0{day}" for day in range(1, 6))]
+    assert days_of(database) == ["2026-05-01", "2026-06-10", "2026-07-10", *week]
     assert [str(path) for path in backups.copies_of(database, "manual")] == [manual]
+
+
+def test_dailies_from_a_clock_that_was_ahead_do_not_push_out_later_ones(tutor, clock, database):
+    tutor.save("橋")
+    for days in [365] + [1] * 7 + [-365] + [1] * 6:
+        clock.advance(days=days)
+        tutor.review("橋", 4)
+    assert days_of(database) == [*(f"2026-03-{day:02}" for day in range(9, 16)), "2027-03-02"]
+
+
+def test_no_output_replaces_a_database(tutor, cli, tmp_path):
+    tutor.save("橋")
+    cli("backup", "-o", tmp_path / "b.html")
+    sql(tmp_path / "anki.html", "CREATE TABLE notes (id)")
+    for path in (tmp_path / "b.html", tmp_path / "anki.html"):
+        before = path.read_bytes()
+        for command in (["export", "--format", "csv"], ["dashboard"], ["worksheet"], ["demo"]):
+            with pytest.raises(Refused, match="is a database"):
+                cli(*command, "-o", path, as_json=False)
+        assert path.read_bytes() == before
+
+
+def test_a_backup_is_renewed_only_by_one_that_holds_all_of_it(tutor, cli, tmp_path):
+    nightly = tmp_path / "nightly.db"
+    tutor.save("橋")
+    earlier = cli("backup")["path"]
+    cli("backup", "-o", nightly)
+    tutor.save("箸")
+    cli("backup", "-o", nightly)
+    cli("restore", earlier)
+    with pytest.raises(Refused, match="that this memory lacks"):
+        cli("backup", "-o", nightly)
+    assert stored_items(nightly, "expression") == [("橋",), ("箸",)]
 
 
 def test_a_backup_to_a_missing_folder_makes_it(tutor, cli, tmp_path):

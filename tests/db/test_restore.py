@@ -1,7 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from japanese_learning_mcp.db import backups
-from support import Process, Refused, run_command
+from support import Process, Refused, run_command, stored_items
 
 
 def test_a_running_server_sees_a_restore_and_what_it_replaced_is_kept(database, cli):
@@ -64,3 +66,15 @@ def test_restoring_the_oldest_automatic_copy_does_not_rotate_it_away(tutor, cli,
         cli("restore", copy)
     cli("restore", oldest)
     assert oldest in map(str, backups.copies_of(database))
+
+
+def test_the_only_copy_of_the_newest_work_outlives_any_number_of_restores(tutor, cli, database):
+    tutor.save("橋")
+    copy = cli("backup")["path"]
+    tutor.save("箸")
+    newest_work = cli("restore", copy)["previous"]
+    for _ in range(backups.KEPT_PER_REASON + 2):
+        cli("restore", copy)
+    assert stored_items(Path(newest_work), "expression") == [("橋",), ("箸",)]
+    assert len(backups.copies_of(database, "restore")) == backups.KEPT_PER_REASON + 1
+    assert "warning" not in tutor.get_briefing()

@@ -1,21 +1,20 @@
 """Connections, transactions, and SQLite's failures in a learner's words."""
 
 import errno
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from japanese_learning_mcp.errors import StorageError
-from japanese_learning_mcp.files import make_folder
+from japanese_learning_mcp.files import create_private
 
 BUSY_SECONDS = 30
 
 _FULL = "the disk is full. Free some space and try again"
 _READ_ONLY = "the file or its folder is read-only, or permission is denied. Make them writable, or choose another path"
-DAMAGED = "the database is damaged. Restore a copy from the backups folder with `japanese-learning-mcp restore FILE`"
-NOT_A_DATABASE = "the file is not a database. Check the path, or restore a backup"
+DAMAGED = "the file is damaged"
+NOT_A_DATABASE = "the file is damaged, or is not a database"
 BUSY = "the database is busy: another program is holding it. Try again in a moment"
 _SQLITE_CAUSES = {
     sqlite3.SQLITE_FULL: _FULL,
@@ -31,9 +30,14 @@ _SQLITE_CAUSES = {
 _SYSTEM_CAUSES = {errno.ENOSPC: _FULL, errno.EACCES: _READ_ONLY, errno.EPERM: _READ_ONLY, errno.EROFS: _READ_ONLY}
 
 
+class DamagedFile(StorageError):
+    """The contents cannot be read, so only a backup helps."""
+
+
 def unusable(path: Path, cause: str) -> StorageError:
     """The error to raise for a file that cannot be used. `cause` has no final full stop."""
-    return StorageError(f"Cannot use {path}: {cause}. Nothing was changed.")
+    kind = DamagedFile if cause.startswith(DAMAGED) else StorageError
+    return kind(f"Cannot use {path}: {cause}. Nothing was changed.")
 
 
 def primary_code(error: BaseException) -> int:
@@ -59,9 +63,8 @@ def explaining_faults(path: Path) -> Iterator[None]:
 def connect(path: Path) -> sqlite3.Connection:
     """Open `path`, creating it private to this user if it is missing."""
     if not path.exists():
-        make_folder(path.parent)
         with suppress(FileExistsError):
-            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+            create_private(path)
     conn = sqlite3.connect(
         path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=512
     )

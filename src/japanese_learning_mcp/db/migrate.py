@@ -9,8 +9,7 @@ from japanese_learning_mcp.clock import iso
 
 from . import backups
 from .connection import DAMAGED, NOT_A_DATABASE, connect, transaction, unusable
-
-APPLICATION_ID = int.from_bytes(b"JLMC")
+from .lineage import APPLICATION_ID, application_id, is_ours
 
 
 @cache
@@ -39,20 +38,11 @@ def open_database(path: Path, now: int) -> sqlite3.Connection:
     return conn
 
 
-def is_ours(conn: sqlite3.Connection) -> bool:
-    """Whether the file carries this program's application id."""
-    return _application_id(conn) == APPLICATION_ID
-
-
-def _application_id(conn: sqlite3.Connection) -> int:
-    return int(conn.execute("PRAGMA application_id").fetchone()[0])
-
-
 def stored_version(conn: sqlite3.Connection, path: Path) -> int:
     """0 for an empty file. Anything that is not ours to change is refused."""
     if is_ours(conn):
         return checked_version(conn, path)
-    if _application_id(conn) or conn.execute("SELECT 1 FROM sqlite_master").fetchone():
+    if application_id(conn) or conn.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise unusable(path, "it is another program's database. Choose a different path")
     # SQLite takes a file of one byte for an empty one.
     if path.stat().st_size == 1:

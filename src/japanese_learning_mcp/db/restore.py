@@ -1,15 +1,15 @@
 """Putting a backup in the place of the live database, through SQLite's own locking."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from japanese_learning_mcp.errors import StorageError, UserError
-from japanese_learning_mcp.files import copy_file, scratch_folder
+from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.files import copy_file, draft_beside
 
-from . import backups, migrate
-from .connection import BUSY, connect, connect_read_only, explaining_faults, primary_code, unusable
+from . import backups, lineage, migrate, recovery
+from .connection import BUSY, DamagedFile, connect, connect_read_only, explaining_faults, unusable
 
 
 class _Kept(NamedTuple):
@@ -25,20 +25,17 @@ def restore(source: Path, database: Path, now: int) -> Path | None:
         raise UserError(f"There is no file {source}. Automatic backups are in {backups.folder_of(database)}.")
     if database.exists() and source.samefile(database):
         raise UserError(f"{source} is the live database itself. Name a backup.")
-    with scratch_folder() as folder:
-        staged = folder / "backup.db"
+    # In the backup folder, where erase finds it if this process is killed.
+    with explaining_faults(database), draft_beside(backups.folder_of(database) / database.name) as staged:
         _stage(source, staged, now)
-        with explaining_faults(database):
-            if not database.exists():
-                _copy_pages(staged, database)
-                return None
-            kept = _keep_current(database, source, now)
-            if kept.is_readable:
-                _copy_pages(staged, database)
-            else:
-                # SQLite will not write into a file that it cannot read, and no server can be using one.
-                copy_file(staged, database)
-            return kept.path
+        kept = _keep_current(database, source, now) if database.exists() else None
+        _note_replaced_memories(staged, database)
+        if kept is None or kept.is_readable:
+            _copy_pages(staged, database)
+        else:
+            # SQLite will not write into a file that it cannot read, and no server can be using one.
+            copy_file(staged, database)
+    return kept.path if kept else None
 
 
 def _stage(source: Path, staged: Path, now: int) -> None:
@@ -56,18 +53,35 @@ def _stage(source: Path, staged: Path, now: int) -> None:
 
 def _keep_current(database: Path, source: Path, now: int) -> _Kept:
     """Even a damaged file is kept, since damage is the usual reason to restore."""
-    try:
-        with closing(connect(database)) as conn:
-            # Our own file may be replaced whatever its version: restoring is the way back from an upgrade.
-            if not migrate.is_ours(conn):
-                migrate.stored_version(conn, database)
-            return _Kept(backups.rotate(conn, database, "restore", now, spare=source), is_readable=True)
-    except (sqlite3.DatabaseError, StorageError) as error:
-        if primary_code(error.__cause__ or error) not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            raise
+    with suppress(DamagedFile), explaining_faults(database), closing(connect(database)) as conn:
+        # Our own file may be replaced whatever its version: restoring is the way back from an upgrade.
+        is_ours = lineage.is_ours(conn)
+        if not is_ours:
+            migrate.stored_version(conn, database)
+        kept = backups.take(conn, database, "restore", now)
+        if is_ours:
+            backups.prune(conn, database, "restore", spare=[kept, source])
+        return _Kept(kept, is_readable=True)
     kept = backups.unused_name(database, "damaged", now)
     copy_file(database, kept)
     return _Kept(kept, is_readable=_opens(database))
+
+
+def _note_replaced_memories(staged: Path, database: Path) -> None:
+    """Choosing a memory ends the warning about the others. Going back within the one in use changes nothing."""
+    with closing(connect(staged)) as chosen:
+        replaced: list[str] = []
+        with suppress(sqlite3.Error):
+            if database.exists():
+                replaced = _given_up_for(chosen, database)
+        chosen.executemany("INSERT OR IGNORE INTO replaced_memories VALUES (?)", zip(replaced))
+
+
+def _given_up_for(chosen: sqlite3.Connection, database: Path) -> list[str]:
+    with closing(connect_read_only(database)) as current:
+        if lineage.first_change(current) == lineage.first_change(chosen):
+            return recovery.replaced_memories(current)
+    return list(recovery.other_memories(chosen, database))
 
 
 def _opens(database: Path) -> bool:

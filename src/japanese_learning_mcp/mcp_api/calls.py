@@ -1,15 +1,18 @@
 """Answering one request: arguments checked, one transaction, and a result within its budget."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from anyio import from_thread
 from mcp import types
 
 from japanese_learning_mcp.errors import UserError, clip
 from japanese_learning_mcp.models.arguments import IdempotencyKey
+from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.receipts import Retry
+from japanese_learning_mcp.store.txn import Txn
 
 from .budgets import ANSWER, fit
 from .resources import Resource
@@ -20,9 +23,12 @@ _CRASHED = "The server hit an internal error and saved nothing. Running `japanes
 
 
 def answer(memory: Memory, tool: Tool, arguments: Mapping[str, Any]) -> types.CallToolResult:
-    """A failure is returned, not raised, because the SDK would put its own words before ours or in their place."""
+    """A failure is returned, not raised, because the SDK would put its own words before ours or in their place.
+
+    It runs on one of the SDK's worker threads, which a cancelled request does not stop.
+    """
     try:
-        outcome = run_tool(memory, tool, arguments)
+        outcome = run_tool(memory, tool, arguments, from_thread.check_cancelled)
     except UserError as error:
         return failure(str(error))
     except Exception:
@@ -32,21 +38,31 @@ def answer(memory: Memory, tool: Tool, arguments: Mapping[str, Any]) -> types.Ca
     return types.CallToolResult(content=[types.TextContent(text=fitted.text)], structured_content=fitted.result)
 
 
-def run_tool(memory: Memory, tool: Tool, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+def run_tool(
+    memory: Memory, tool: Tool, arguments: Mapping[str, Any], check_cancelled: Callable[[], None] | None = None
+) -> Mapping[str, Any]:
     """The tool's result before it is fitted to its budget."""
     if tool.effect == "reads":
         asked = tool.arguments.parse(arguments)
-        return dict(memory.read(lambda txn: tool.run(txn, asked)))
+        return _read(memory, lambda txn: tool.run(txn, asked))
     own = dict(arguments)
     key = IdempotencyKey.parse({"idempotency_key": own.pop("idempotency_key", None)}).idempotency_key
     sent = tool.arguments.parse(own)
     retry = Retry(key, dict(sent)) if key else None
-    return dict(memory.write(tool.name, lambda txn: tool.run(txn, sent), retry))
+    return dict(memory.write(tool.name, lambda txn: tool.run(txn, sent), retry, check_cancelled))
 
 
 def read_resource(memory: Memory, resource: Resource) -> str:
     """The resource as JSON text."""
-    return fit(memory.read(resource.read), resource.result_type, ANSWER).text
+    return fit(_read(memory, resource.read), resource.result_type, ANSWER).text
+
+
+def _read(memory: Memory, work: Callable[[Txn], Mapping[str, Any]]) -> Mapping[str, Any]:
+    """An empty queue or search would mislead if the memory is lost, so each result that can warn of that does."""
+    result = dict(memory.read(work))
+    if "warning" in result:
+        result["warning"] = views.joined([memory.loss_warning(), result["warning"]])
+    return result
 
 
 def failure(message: str) -> types.CallToolResult:

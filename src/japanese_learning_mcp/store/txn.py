@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cached_property
@@ -33,6 +33,8 @@ class Txn:
     change_id: str | None = None
     change_seq: int | None = None
     stale_search_text: set[int] = field(default_factory=set)
+    # Set by `Memory.read`, which can do the work again if another server writes meanwhile.
+    on_let_go: Callable[[], None] | None = None
     _waiting: list[tuple[str, Mapping[str, object]]] = field(default_factory=list)
 
     @cached_property
@@ -55,6 +57,12 @@ class Txn:
     def today(self) -> str:
         """The study day."""
         return clock.study_day(self.now, self.zone)
+
+    def let_go(self) -> None:
+        """Call before computing at length. A read then locks the file only for each statement, so others can write."""
+        if self.on_let_go:
+            self.on_let_go()
+            self.on_let_go = None
 
     def event_time(self, argument: str, text: str | None, default: int | None = None) -> int:
         """The time that `argument` gives as `text`, else the default, else now."""

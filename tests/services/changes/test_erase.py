@@ -1,9 +1,13 @@
+import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from support import vocabulary
+from support import ROOT, environment, vocabulary
 
 SECRET = "秘密のパスワードは swordfish"
 
@@ -126,3 +130,84 @@ def test_a_backup_that_lacks_a_column_or_table_is_named_only_if_it_holds_text(tu
     assert cli("undo", without_text, "--erase")["backups"] == []
     assert cli("undo", later_session, "--erase")["backups"] == []
     assert cli("undo", with_text, "--erase")["backups"] == [str(backup)]
+
+
+def test_a_note_of_a_large_session_is_traced_into_every_item_that_it_was_merged_into(tutor, cli):
+    words = [f"語{number}" for number in range(120)]
+    tutor.record_session(items=[vocabulary(word, notes="mine") for word in words])
+    rows = [
+        vocabulary(word, notes=f"{word} {SECRET}", tags=[f"{word} tag"], example=f"{word}だ。") for word in words[:108]
+    ]
+    session = tutor.record_session(items=rows)
+    merges = [
+        tutor.merge_items(keep_item_id=kept, merge_item_id=merged)["change_id"]
+        for kept, merged in zip(words[108:], words, strict=False)
+    ]
+    printed = cli("undo", session["change_id"], "--erase", as_json=False)
+    assert "other changes repeat some of it" in printed
+    assert [merge for merge in merges if merge not in printed] == []
+    assert "may still hold it" in cli("undo", session["change_id"], "--erase")["warning"]
+
+
+@pytest.mark.parametrize("note", ["王小", "王\n小"])
+def test_a_short_note_is_traced_as_whole_lines_only(tutor, cli, note):
+    tutor.save("分かる", notes="mine")
+    tutor.save("わかる")
+    tutor.save("橋", notes=f"大{note}川")
+    edit = tutor.upsert_item(**vocabulary("わかる", notes=note))
+    merge = tutor.merge_items(keep_item_id="分かる", merge_item_id="わかる")
+    named = cli("undo", edit["change_id"], "--erase")["still_in_use"]
+    assert named == [{"change_id": merge["change_id"], "text": note}]
+
+
+def test_every_kept_item_is_named(tutor, cli):
+    words = [f"語{number}" for number in range(45)]
+    session = tutor.record_session(items=[vocabulary(word, notes=SECRET) for word in words])
+    tutor.update_items(item_ids=words, add_tags=["later"])
+    assert [kept["expression"] for kept in cli("undo", session["change_id"], "--erase")["kept"]] == words
+
+
+def test_an_explanation_is_erased_from_a_relation_that_was_undone_by_its_own_id(tutor, cli, database):
+    tutor.save("橋")
+    tutor.save("箸")
+    relation = tutor.relate("橋", "箸")["relation"]["id"]
+    explained = tutor.relate("橋", "箸", explanation=SECRET)["change_id"]
+    cli("undo", relation)
+    cli("undo", explained, "--erase")
+    assert b"swordfish" not in database.read_bytes()
+
+
+def files_with_the_secret(folder):
+    return [path for path in sorted(folder.rglob("*")) if path.is_file() and b"swordfish" in path.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    ("command", "fatal_statement"),
+    [
+        (["backup"], "integrity_check"),
+        (["backup", "-o", "elsewhere/b.db"], "integrity_check"),
+        (["restore", "b.db"], "foreign_keys = OFF"),
+    ],
+)
+def test_what_a_killed_command_left_is_deleted(tutor, cli, tmp_path, command, fatal_statement):
+    secret = in_a_session(tutor)
+    cli("backup", "-o", tmp_path / "b.db")
+    (tmp_path / "temp").mkdir()
+    variables = environment(tutor.memory.path, TMPDIR=str(tmp_path / "temp"))
+    dying = [sys.executable, ROOT / "tests" / "dying_server.py", fatal_statement, *command]
+    assert subprocess.run(dying, env=variables, cwd=tmp_path).returncode == 9
+    (tmp_path / "b.db").unlink()
+    assert len(files_with_the_secret(tmp_path)) == 2
+    assert cli("undo", secret, "--erase")["backups"] == []
+    assert files_with_the_secret(tmp_path) == []
+    assert list(tmp_path.rglob(".*")) == []
+
+
+def test_copies_made_by_hand_are_named_too(tutor, cli, database, tmp_path):
+    secret = in_a_session(tutor)
+    shutil.copyfile(database, database.with_name("japanese - 副本.db"))
+    shutil.copyfile(database, database.parent / "backups" / "mine.bak")
+    (database.parent / "backups" / "readme.txt").write_text("not a database", encoding="utf-8")
+    named = cli("undo", secret, "--erase")["backups"]
+    assert sorted(map(Path, named)) == files_with_the_secret(tmp_path)
+    assert len(named) == 2

@@ -2,11 +2,11 @@
 
 import argparse
 
-from japanese_learning_mcp.cli.destinations import names_a_folder, output_path
+from japanese_learning_mcp.cli.destinations import backup_path, names_a_folder
 from japanese_learning_mcp.cli.existing import existing_memory
 from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.config import absolute_path
-from japanese_learning_mcp.db import backups
+from japanese_learning_mcp.db import backups, drafts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
         if arguments.output and names_a_folder(arguments.output):
             path = absolute_path(arguments.output) / path.name
         elif arguments.output:
-            path = output_path(arguments.output, memory.path)
-        backups.copy_to(conn, path, check=True)
+            path = backup_path(arguments.output, memory.path, conn)
+        with drafts.noting(memory.path, path):
+            backups.copy_to(conn, memory.path, path, check=True)
     report(arguments, {"path": str(path), "bytes": path.stat().st_size}, [f"Backed up and checked: {path}"])

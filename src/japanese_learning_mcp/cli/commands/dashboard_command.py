@@ -31,5 +31,5 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def write_dashboard(database: Path, path: Path) -> None:
-    with Memory(database) as memory:
-        write_text(path, render_dashboard(memory.read(dashboard.dashboard)))
+    with Memory(database) as memory, memory.snapshot() as txn:
+        write_text(path, render_dashboard(dashboard.dashboard(txn)))

@@ -12,7 +12,7 @@ from japanese_learning_mcp import __version__, config
 from japanese_learning_mcp.cli import client
 from japanese_learning_mcp.cli.clients import configs
 from japanese_learning_mcp.cli.output import add_json_flag, report
-from japanese_learning_mcp.db import backups, migrate
+from japanese_learning_mcp.db import backups, lineage, migrate, recovery
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.services.memory import Memory
@@ -65,6 +65,7 @@ def _checks(memory: Memory, repair: bool) -> Iterator[Check]:
     integrity = _attempt("integrity", _integrity, memory)
     yield integrity
     if integrity.status == "ok":
+        yield _backups(memory)
         if repair:
             yield _attempt("repair", _repair, memory)
         yield _attempt("derived state", _derived_state, memory)
@@ -84,10 +85,24 @@ def _attempt(name: str, check: Callable[[Memory], str], memory: Memory) -> Check
 
 
 def _integrity(memory: Memory) -> str:
-    damage = memory.read(lambda txn: backups.find_damage(txn.conn))
+    with memory.snapshot() as txn:
+        damage = backups.find_damage(txn.conn)
     if damage:
-        raise UserError(f"{damage}. Restore a copy from {backups.folder_of(memory.path)} with `restore FILE`.")
+        raise UserError(f"the file is damaged ({damage}). {recovery.advice_after_damage(memory.path)}")
     return "the file is sound"
+
+
+def _backups(memory: Memory) -> Check:
+    lost = memory.loss_warning()
+    if lost:
+        return Check("backups", "warning", lost)
+    copies = backups.readable_copies(memory.path)
+    with memory.connection() as conn:
+        apart = [copy for copy in copies if not lineage.holds_all_of(conn, copy)]
+    detail = f"{len(copies):,} in {backups.folder_of(memory.path)}"
+    if apart:
+        detail += f". Those with changes that this memory lacks are never deleted; the fullest is {apart[-1].path.name}"
+    return Check("backups", "ok", detail)
 
 
 def _repair(memory: Memory) -> str:

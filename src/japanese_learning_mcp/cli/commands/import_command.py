@@ -58,6 +58,9 @@ def run(arguments: argparse.Namespace) -> None:
             memory.back_up_before("import")
         with memory.transaction("import", write=True, dry_run=arguments.dry_run) as txn:
             result = save(txn)
+        lost = memory.loss_warning()
+    if lost:
+        result["warnings"].insert(0, lost)
     if arguments.dry_run:
         result["dry_run"] = True
         result["change_id"] = None

@@ -40,7 +40,10 @@ def run(arguments: argparse.Namespace) -> None:
         else:
             result = {"action": "unchanged"}
         profile = {name: value for name, value in memory.read(views.profile).items() if value is not None}
-    report(arguments, result | {"profile": profile}, _lines(profile))
+    lines = list(_lines(profile))
+    if result.get("warning"):
+        lines.append(str(result["warning"]))
+    report(arguments, result | {"profile": profile}, lines)
 
 
 def _lines(profile: Mapping[str, object]) -> Iterator[str]:

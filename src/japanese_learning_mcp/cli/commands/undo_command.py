@@ -11,8 +11,6 @@ from japanese_learning_mcp.models.command_results import EraseReport
 from japanese_learning_mcp.models.tutor_results import UndoResult
 from japanese_learning_mcp.services.changes import erase, undo
 
-_LISTED = 10
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="a change id from `history`, or the id of one row")
@@ -47,12 +45,15 @@ def _erase_lines(result: EraseReport) -> Iterator[str]:
     if not result["erased"]:
         return
     if result["kept"]:
-        yield "The withdrawn text is erased from the database, but the kept items keep theirs."
+        yield "The withdrawn text is erased, but the kept items keep theirs."
+    elif result["still_in_use"]:
+        yield "The withdrawn text is erased, but other changes repeat some of it."
     else:
         yield "The withdrawn text is erased from the database."
-    for use in result["still_in_use"][:_LISTED]:
+    for use in result["still_in_use"]:
         yield f"Change {use['change_id']} also stored {quote(use['text'])}; erase that too if it must go."
     if result["backups"]:
-        yield "These backups still hold it; delete them if it must go:"
+        yield "These copies still hold it; delete them if it must go:"
     for path in result["backups"]:
         yield f"  {path}"
+    yield "Exports, dashboards and backups in other folders were not searched."

@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> None:
     if not 1 <= arguments.size <= MOST_QUESTIONS:
         raise UserError(f"--size must be between 1 and {MOST_QUESTIONS}.")
     wanted = GetDueReviews.parse({name: getattr(arguments, name) for name in _FILTERS})
-    with Memory(config.database_path()) as memory, memory.transaction() as txn:
+    with Memory(config.database_path()) as memory, memory.snapshot() as txn:
         unknown = unknown_name_warning(txn, wanted)
         if unknown:
             raise UserError(unknown)

@@ -20,6 +20,7 @@ _LISTED_STATES = ("due", "confused", "learning", "backlog")
 
 def analyze_text(txn: Txn, sent: AnalyzeText) -> TextAnalysis:
     """Which saved items a text holds, which of its words are not saved, and how much of it the learner knows."""
+    txn.let_go()
     spotter = Spotter(txn)
     tokens = list(dictionary.tokenize(sent.text))
     words = _without_parts_of_patterns(spotter, list(spotter.words(sent.text, tokens)))
