@@ -6,10 +6,12 @@ import platform
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
+
+from japanese_learning_mcp.files import copy_file
 
 from . import bulk, checkouts, load, memories, peers, speed, tables
 from .samples import Column, Samples
@@ -43,7 +45,10 @@ class Bench:
 
     def speed(self) -> None:
         words = memories.words_from(self.options.words, self.options.items)
-        field = speed.Field(self.size_names, self.checkouts, self._fresh_databases(), self._filled_peers(words))
+        databases = self._fresh_databases(self.checkouts)
+        field = speed.Field(
+            self.size_names, self.checkouts, databases, self._filled_peers(words), self._fresh_databases
+        )
         samples = speed.measure(field, words, self.options.rounds, self.options.repeats)
         _show(tables.calls(samples, field))
         if self.options.beside:
@@ -53,10 +58,10 @@ class Bench:
         samples = Samples()
         megabytes = {}
         for size in self.sizes:
-            memory = self._memory(size)
-            megabytes[size.name] = memory.stat().st_size / 1e6
+            opened = {checkout: self._opened_by(checkout, size) for checkout in self.checkouts}
+            megabytes[size.name] = opened[self.checkouts[0]].stat().st_size / 1e6
             for turn in range(self.options.repeats):
-                bulk.measure(samples, size.name, self.checkouts, memory, self._package(size), turn)
+                bulk.measure(samples, size.name, opened, self._package(size), turn)
         _show(tables.jobs(samples, megabytes))
         if self.options.beside:
             _show(tables.beside(samples, self.size_names, "Command"))
@@ -77,18 +82,26 @@ class Bench:
             memories.build(path, memories.words_from(self.options.words, size.items), size.days_of_history)
         return path
 
+    def _opened_by(self, checkout: checkouts.Checkout, size: Size) -> Path:
+        """The memory in that checkout's format, so that no upgrade is timed."""
+        path = self.scratch / f"opened by {checkout.name}" / self._memory(size).name
+        if not path.exists():
+            copy_file(self._memory(size), path)
+            checkout.upgrade(path)
+        return path
+
     def _package(self, size: Size) -> Path:
         path = self.cache / f"deck-{size.items}.apkg"
         if not path.exists():
             memories.build_package(path, memories.words_from(self.options.words, size.items))
         return path
 
-    def _fresh_databases(self) -> dict[Column, Path]:
+    def _fresh_databases(self, in_order: Sequence[checkouts.Checkout]) -> dict[Column, Path]:
         databases = {}
-        for checkout in self.checkouts:
+        for checkout in in_order:
             folder = Path(tempfile.mkdtemp(dir=self.scratch))
             for size in self.sizes:
-                databases[Column(size.name, checkout.name)] = Path(shutil.copy(self._memory(size), folder))
+                databases[Column(size.name, checkout.name)] = Path(shutil.copy(self._opened_by(checkout, size), folder))
         return databases
 
     def _filled_peers(self, words: list[memories.Word]) -> list[peers.Peer]:
@@ -132,7 +145,7 @@ def _parser() -> argparse.ArgumentParser:
         type=_checkout,
         metavar="PATH_TO_CHECKOUT",
         help="also measure each row of speed and bulk for that checkout, by turns with this one, and print the ratios; "
-        "it runs with this Python's packages, and must be able to read this tree's database format",
+        "it runs with this Python's packages, and must be able to read the format of the cached memories",
     )
     parser.add_argument("--cache", type=Path, help="keep built memories and installed peers here between runs")
     parser.add_argument("--items", type=_positive, default=10_000, help="the smaller size; the larger is ten times it")

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -52,17 +52,17 @@ JOBS = (
 )
 
 
-def measure(samples: Samples, size: str, checkouts: Sequence[Checkout], memory: Path, package: Path, turn: int) -> None:
-    """Run each job once for each checkout, on its own fresh copies of `memory` and `package`."""
+def measure(samples: Samples, size: str, memories: Mapping[Checkout, Path], package: Path, turn: int) -> None:
+    """Run each job once for each checkout, on its own fresh copies of its memory and of `package`."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        for checkout in checkouts:
+        for checkout, memory in memories.items():
             folder = scratch / checkout.name
             # These copies wait for the disk, which the first job would otherwise have to do for them.
             copy_file(memory, folder / _FULL)
             copy_file(package, folder / _PACKAGE)
         for job in JOBS:
-            for checkout in in_turn(checkouts, turn):
+            for checkout in in_turn(list(memories), turn):
                 cost = _run(job, checkout, scratch / checkout.name)
                 column = Column(size, checkout.name)
                 samples.add(job.time_row, column, cost.seconds)

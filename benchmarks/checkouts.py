@@ -1,7 +1,10 @@
 """The source trees that are measured. They are driven only as processes, so their modules need not be alike."""
 
 import compileall
+import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +24,10 @@ class Checkout(NamedTuple):
     def variables(self, database: Path) -> dict[str, str]:
         """Those that make a process run this source, not the installed one."""
         return our_variables(database) | {"PYTHONPATH": str(self.import_path)}
+
+    def upgrade(self, database: Path) -> None:
+        command = [sys.executable, "-m", f"{_PACKAGE}.init_db"]
+        subprocess.run(command, env=os.environ | self.variables(database), stdout=subprocess.DEVNULL, check=True)
 
     def start_server(self, database: Path) -> Server:
         return Server(OUR_SERVER, self.variables(database))

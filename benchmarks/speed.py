@@ -3,7 +3,7 @@
 import random
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import partial
@@ -34,6 +34,7 @@ class Field:
     checkouts: Sequence[Checkout]
     databases: Mapping[Column, Path]
     peers: Sequence[Peer]
+    copy_databases: Callable[[Sequence[Checkout]], Mapping[Column, Path]]
 
     def starters(self, turn: int) -> dict[Column, Callable[[], Server]]:
         starters = {FLOOR: partial(Server, _FLOOR_SERVER, {})}
@@ -45,16 +46,11 @@ class Field:
             starters[Column(peer.name)] = peer.start
         return starters
 
-    def arrangements(self) -> list["Field"]:
-        """Two checkouts also swap their databases, because one copy of a large file can read a tenth slower."""
-        if len(self.checkouts) == 1:
-            return [self]
-        first, second = (checkout.name for checkout in self.checkouts)
-        swapped = {}
-        for size in self.sizes:
-            swapped[Column(size, first)] = self.databases[Column(size, second)]
-            swapped[Column(size, second)] = self.databases[Column(size, first)]
-        return [self, replace(self, databases=swapped)]
+    def arrangements(self) -> Iterator["Field"]:
+        """Two checkouts also get new copies in the other order, because one copy of a file can read a tenth slower."""
+        yield self
+        if len(self.checkouts) > 1:
+            yield replace(self, databases=self.copy_databases(self.checkouts[::-1]))
 
 
 def measure(field: Field, words: Sequence[Word], rounds: int, repeats: int) -> Samples:
@@ -64,9 +60,8 @@ def measure(field: Field, words: Sequence[Word], rounds: int, repeats: int) -> S
         for column, start in field.starters(turn).items():
             _measure_start(samples, column, start, is_ours=column in field.databases)
     chance = random.Random(2)
-    arrangements = field.arrangements()
-    for arrangement in arrangements:
-        share = len(arrangements)
+    share = len(field.checkouts)
+    for arrangement in field.arrangements():
         _measure_calls(samples, arrangement, words, chance, ceil(rounds / share), ceil(_CHAPTERS * repeats / share))
     return samples
 
