@@ -115,7 +115,7 @@ def test_jsonl_goes_only_into_an_empty_memory_and_exports_again_the_same(export,
     [
         (r"(.*\n){3}\Z", "", "cut short"),
         (r"\A((?:.*\n){5}.{20})[\s\S]*", r"\1", "line 6"),
-        ('"format_version":1', '"format_version":2', "newer version"),
+        ('"format_version":2', '"format_version":3', "newer version"),
         ('"operation"', '"x) VALUES (1); --"', "damaged"),
         ('"change":1}', '"change":99}', "missing"),
         ('"made_at":', '"made_at":"x","y":', "damaged"),

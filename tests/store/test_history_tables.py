@@ -19,6 +19,7 @@ NO_PERSONS_TEXT = {
     "edits": "target",
     "examples": "id source verification",
     "reviews": "id review_type error_type study_day",
+    "anki_events": "id kind skill due_day study_day",
     "mastery_settings": "id skill study_day",
     "mistakes": "id activity_type problem_type study_day",
     "sessions": "id study_day",

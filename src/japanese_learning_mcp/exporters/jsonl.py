@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 FORMAT = "japanese-learning-mcp"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 TableRow = tuple[str, dict[str, Any]]
 

@@ -33,6 +33,7 @@ HISTORY_TABLES = (
     HistoryTable("edits", text_columns=("patch",), json_columns=("patch",)),
     HistoryTable("examples", ("item",), text_columns=("sentence", "translation"), is_shown=True),
     HistoryTable("reviews", ("item",), text_columns=("notes", "user_answer"), is_shown=True),
+    HistoryTable("anki_events", ("item",)),
     HistoryTable("mastery_settings", ("item",)),
     HistoryTable(
         "mistakes",

@@ -7,7 +7,7 @@ A field has its column's name, with `_json` added where the column holds a list.
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from japanese_learning_mcp.models.terms import (
     FOLLOW_UP_SECONDS,
@@ -166,7 +166,7 @@ class ItemState:
     passive_gap: float | None
     follow_up: FollowUp | None
     mastery: Mapping[Skill, float]
-    # In these two a skill has None until it has been reviewed.
+    # In these two a skill has None while it is new. A date set in Anki needs no review, and so no score.
     skill_due_at: Mapping[Skill, int | None]
     skill_score: Mapping[Skill, int | None]
 
@@ -199,6 +199,7 @@ class Review(Event):
     notes: str | None
     user_answer: str | None
     anki_id: int | None
+    anki_card: int | None
     anki_interval_seconds: int | None
     # The learner's zone when it was saved.
     timezone: str
@@ -213,6 +214,27 @@ class Review(Event):
     def comes_after(self, at: int, change: int) -> bool:
         """Whether it was no earlier than `at`, and was saved by a later change."""
         return self.at >= at and self.change > change
+
+
+@dataclass(slots=True)
+class AnkiEvent(Event):
+    """A card was reset, or was found to have a date. `at` is when that happened in Anki, as nearly as is known."""
+
+    kind: Literal["reset", "date"]
+    skill: Skill
+    anki_card: int
+    # Its place in the card's log.
+    anki_id: int
+    # When the file that brought it was written.
+    exported_ms: int
+    # None for a new card.
+    due_at: int | None
+    due_day: str | None
+    suspended: bool
+
+    def follows(self, review: Review) -> bool:
+        """Whether it is the later of the two. Within one second, that is the one saved later."""
+        return (self.at, self.change) >= (review.at, review.change)
 
 
 @dataclass(slots=True)

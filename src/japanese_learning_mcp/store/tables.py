@@ -29,6 +29,7 @@ def _columns(table: str, row_type: Any, computed: Mapping[str, str]) -> list[str
     return columns
 
 
+ANKI_EVENTS = Table("anki_events", rows.AnkiEvent)
 CHANGES = Table("changes", rows.Change)
 EXAMPLES = Table("examples", rows.Example)
 HEADWORDS = Table("items", rows.Headword)
@@ -45,6 +46,12 @@ PROFILE = Table(
 )
 RELATIONS = Table("relations", rows.Relation)
 REVIEWS = Table(
-    "reviews", rows.Review, {"timezone": "(SELECT timezone FROM changes WHERE changes.seq = reviews.change)"}
+    "reviews",
+    rows.Review,
+    {
+        "timezone": "(SELECT timezone FROM changes WHERE changes.seq = reviews.change)",
+        # A corrected review is no news, so it must not take its item out of the backlog.
+        "change": "coalesce(reviews.first_change, reviews.change)",
+    },
 )
 SESSIONS = Table("sessions", rows.Session)

@@ -70,6 +70,34 @@ def test_switching_recomputes_dates_and_switching_back_or_undoing_restores_them(
     assert tutor.item("橋")["next_due_at"] == dates[2]
 
 
+def test_a_skills_date_comes_from_its_own_reviews_and_the_items_from_all(tutor, clock):
+    tutor.update_profile(scheduler="fsrs")
+    tutor.save("橋")
+    moments = []
+    for _ in range(4):
+        moments.append(Rated(datetime.fromtimestamp(clock.now, UTC), 3))
+        recognition_due = tutor.review("橋", 4)["next_due_at"]
+        clock.now = instant(recognition_due) + 3600
+    hesitant = Rated(datetime.fromtimestamp(clock.now, UTC), 2)
+    item_due = tutor.review("橋", 3, "speaking")["next_due_at"]
+    skills = tutor.get_item(item_id="橋")["skills"]
+    assert [skills["speaking"]["next_due_at"]] == list(library_due_dates([hesitant]))
+    assert skills["recognition"]["next_due_at"] == recognition_due
+    assert item_due == list(library_due_dates([*moments, hesitant]))[-1]
+    assert tutor.queue(review_type="speaking", as_of=clock.after(days=3)) == [("橋", "due")]
+
+
+def test_a_mixed_review_counts_in_the_memory_of_every_skill(tutor, clock):
+    tutor.update_profile(scheduler="fsrs")
+    tutor.save("橋")
+    first = tutor.review("橋", 4, "mixed")["next_due_at"]
+    clock.now = instant(first)
+    second = tutor.review("橋", 4, "speaking")["next_due_at"]
+    skills = tutor.get_item(item_id="橋")["skills"]
+    assert skills["speaking"]["next_due_at"] == second
+    assert skills["usage"]["next_due_at"] == first
+
+
 def real_log():
     """Each card's reviews in order."""
     with (REAL_DATA / "review_log.csv").open(encoding="utf-8") as file:

@@ -8,13 +8,14 @@ from japanese_learning_mcp.store.rows import Change
 from japanese_learning_mcp.store.tables import CHANGES
 from japanese_learning_mcp.store.txn import Txn
 
-_COUNTED = ("items", *history_tables.SHOWN)
+_COUNTED = ("items", *history_tables.SHOWN, "anki_events")
 _NAMED = 3
 _NAME_WIDTH = 20
 _EXPRESSIONS_TOUCHED = """
     SELECT DISTINCT expression FROM (
         SELECT target_seq AS item FROM edits WHERE change = ?1 AND target = 'items'
         UNION ALL SELECT item FROM reviews WHERE change = ?1
+        UNION ALL SELECT item FROM anki_events WHERE change = ?1
         UNION ALL SELECT item FROM mistakes WHERE change = ?1
         UNION ALL SELECT item FROM examples WHERE change = ?1)
     CROSS JOIN items ON seq = item WHERE expression <> '' LIMIT ?2"""

@@ -34,9 +34,12 @@ def fsrs_outlook(txn: Txn) -> str:
         sample.update(txn.column(sql, (last * step // _SAMPLE,)))
     waits = []
     for seq in sample:
-        reviews = derived.history_of(txn, seq).reviews
-        *_, due_day = due_dates.fsrs_due_days(reviews, txn.profile.desired_retention)
-        waits.append(days_between(reviews[-1].study_day, due_day))
+        # An item that has its date from Anki may have no review.
+        if reviews := due_dates.Schedule(derived.history_of(txn, seq), txn.profile).reviews:
+            due_day = due_dates.fsrs_due_day(reviews, txn.profile.desired_retention)
+            waits.append(days_between(reviews[-1].study_day, due_day))
+    if not waits:
+        return "None of a sample of them has been reviewed yet."
     return (
         f"In a sample of {len(waits)} of them, the median wait under FSRS would be {statistics.median(waits):.0f} days."
     )

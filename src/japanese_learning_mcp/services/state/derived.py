@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from japanese_learning_mcp.db.migrate import latest_version
 from japanese_learning_mcp.models.terms import SKILLS
 from japanese_learning_mcp.store import edits, items, keys, states, text_index
-from japanese_learning_mcp.store.tables import ITEMS, MASTERY_SETTINGS, MISTAKES, REVIEWS
+from japanese_learning_mcp.store.tables import ANKI_EVENTS, ITEMS, MASTERY_SETTINGS, MISTAKES, REVIEWS
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 from . import replay
@@ -30,6 +30,7 @@ def history_of(txn: Txn, seq: int) -> History:
         reviews=txn.select(REVIEWS, in_order, parameters),
         settings=txn.select(MASTERY_SETTINGS, in_order, parameters),
         mistakes=txn.select(MISTAKES, in_order, parameters),
+        anki_events=txn.select(ANKI_EVENTS, f"WHERE item {IN_LIST} AND withdrawn_by IS NULL ORDER BY seq", parameters),
         family=family,
     )
 

@@ -1,13 +1,17 @@
-"""When each review in a history makes its item due. Pure: reviews and settings in, times out."""
+"""When a history makes its item, and each of its skills, due. Pure: events and settings in, times out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from japanese_learning_mcp import clock
+from japanese_learning_mcp.models.terms import SKILLS, Skill
 from japanese_learning_mcp.services import review_service
-from japanese_learning_mcp.store.rows import Profile, Review
+from japanese_learning_mcp.store.rows import AnkiEvent, Profile, Review
+
+from . import anki_cards
+from .item_history import History
 
 if TYPE_CHECKING:
     import fsrs
@@ -15,35 +19,77 @@ if TYPE_CHECKING:
 _FSRS_RATING = {0: 1, 1: 1, 2: 1, 3: 2, 4: 3, 5: 4}
 
 
-def due_times(reviews: Sequence[Review], profile: Profile) -> Iterator[int]:
-    """One time for each review, which must be in order of time."""
-    if profile.scheduler == "fsrs":
-        for review, day in zip(reviews, fsrs_due_days(reviews, profile.desired_retention), strict=True):
-            yield _imported_due(review) or _fsrs_due(review, day, profile.timezone)
-    else:
-        for review in reviews:
-            yield _imported_due(review) or review_service.next_due_at(review.at, review.score)
+class Schedule:
+    """One rule gives every date: an item's from all its reviews and cards, and a skill's from its own."""
+
+    def __init__(self, history: History, profile: Profile) -> None:
+        self._profile = profile
+        self._cards = anki_cards.latest_dates(history.anki_events)
+        self._cards_in_use = anki_cards.in_use(self._cards)
+        # Those that no Reset has made void.
+        self.reviews = anki_cards.remembered_reviews(history, self._cards)
+        # A skill often has the same reviews as the item or as another skill, and FSRS is the dearest part of a replay.
+        self._fsrs_due_by_reviews: dict[tuple[int, ...], int] = {}
+
+    def item_due_at(self) -> int | None:
+        return self._due_at(self.reviews, self._cards_in_use)
+
+    def skill_due_at(self) -> dict[Skill, int | None]:
+        reviews: dict[Skill, list[Review]] = {}
+        for review in self.reviews:
+            for skill in review_service.skills_of(review.review_type):
+                reviews.setdefault(skill, []).append(review)
+        cards: dict[Skill, list[AnkiEvent]] = {}
+        for card in self._cards_in_use:
+            cards.setdefault(card.skill, []).append(card)
+        due_at: dict[Skill, int | None] = dict.fromkeys(SKILLS)
+        for skill in {*reviews, *cards}:
+            due_at[skill] = self._due_at(reviews.get(skill, []), cards.get(skill, []))
+        return due_at
+
+    def _due_at(self, reviews: Sequence[Review], cards: Sequence[AnkiEvent]) -> int | None:
+        """The earliest date that Anki has set since the last review made here, or else that review's."""
+        reviews = self._up_to_last_made_here(reviews)
+        dates = []
+        for card in cards:
+            if card.due_at is not None and (not reviews or card.follows(reviews[-1])):
+                dates.append(card.due_at)
+        if dates:
+            return min(dates)
+        return self._due_after(reviews) if reviews else None
+
+    def _up_to_last_made_here(self, reviews: Sequence[Review]) -> Sequence[Review]:
+        """An answer that was imported without its card's date, as in format 1, is treated like one made here."""
+        end = len(reviews)
+        while end and anki_cards.is_accounted_for(reviews[end - 1], self._cards):
+            end -= 1
+        return reviews[:end]
+
+    def _due_after(self, reviews: Sequence[Review]) -> int:
+        last = reviews[-1]
+        if last.anki_interval_seconds:
+            return last.at + last.anki_interval_seconds
+        if self._profile.scheduler != "fsrs" or last.score == 0:
+            return review_service.next_due_at(last.at, last.score)
+        key = tuple(review.seq for review in reviews)
+        if key not in self._fsrs_due_by_reviews:
+            self._fsrs_due_by_reviews[key] = _fsrs_due_at(reviews, self._profile)
+        return self._fsrs_due_by_reviews[key]
 
 
-def _imported_due(review: Review) -> int | None:
-    if not review.anki_interval_seconds:
-        return None
-    return review.at + review.anki_interval_seconds
-
-
-def _fsrs_due(review: Review, day: str, profile_zone: str | None) -> int:
-    if review.score == 0:
-        return review_service.next_due_at(review.at, 0)
+def _fsrs_due_at(reviews: Sequence[Review], profile: Profile) -> int:
+    last = reviews[-1]
     # Without a chosen zone, the one of the review's own change keeps a rebuild the same on any computer.
-    zone = clock.zone_named(profile_zone or review.timezone)
-    next_day = clock.add_days(clock.study_day(review.at, zone), 1)
-    return clock.day_start(max(day, next_day), zone)
+    zone = clock.zone_named(profile.timezone or last.timezone)
+    next_day = clock.add_days(clock.study_day(last.at, zone), 1)
+    return clock.day_start(max(fsrs_due_day(reviews, profile.desired_retention), next_day), zone)
 
 
-def fsrs_due_days(reviews: Sequence[Review], retention: float) -> Iterator[str]:
-    """The study day that the item's FSRS memory names after each review."""
+def fsrs_due_day(reviews: Sequence[Review], retention: float) -> str:
+    """The study day that an FSRS memory names after these reviews, which must be in order of time."""
     import fsrs
 
+    scheduler = _scheduler(retention)
     card = fsrs.Card(card_id=1)
     day = ""
     outcomes_today: set[bool] = set()
@@ -52,12 +98,13 @@ def fsrs_due_days(reviews: Sequence[Review], retention: float) -> Iterator[str]:
         if review.study_day > day:
             day = review.study_day
             outcomes_today.clear()
-        if review.passed not in outcomes_today:
+        # Anki's repeats are spaced steps, which FSRS was fitted on. A repeat in a chat may follow its answer at once.
+        if review.anki_id or review.passed not in outcomes_today:
             outcomes_today.add(review.passed)
             # FSRS floors elapsed time to 24 hours, so it is shown whole study days.
             moment = datetime.fromisoformat(day).replace(tzinfo=UTC)
-            card, _ = _scheduler(retention).review_card(card, fsrs.Rating(_FSRS_RATING[review.score]), moment)
-        yield card.due.date().isoformat()
+            card, _ = scheduler.review_card(card, fsrs.Rating(_FSRS_RATING[review.score]), moment)
+    return card.due.date().isoformat()
 
 
 @lru_cache(maxsize=4)

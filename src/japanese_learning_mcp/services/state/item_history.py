@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from japanese_learning_mcp.store.rows import ItemRow, MasterySetting, Mistake, Review
+from japanese_learning_mcp.store.rows import AnkiEvent, ItemRow, MasterySetting, Mistake, Review
 
 
 class History(NamedTuple):
@@ -13,4 +13,6 @@ class History(NamedTuple):
     reviews: Sequence[Review]
     settings: Sequence[MasterySetting]
     mistakes: Sequence[Mistake]
+    # These alone are in order of entry.
+    anki_events: Sequence[AnkiEvent]
     family: Sequence[int]

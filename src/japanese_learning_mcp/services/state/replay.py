@@ -13,21 +13,19 @@ from . import due_dates, skills
 from .follow_up import follow_up_of
 from .item_history import History
 
-_BySkill = dict[Skill, int | None]
-
 
 def item_state(history: History, profile: Profile) -> ItemState:
     """Where the item stands after all of its history, under the profile's scheduler."""
     reviews = history.reviews
     passes = [review for review in reviews if review.passed]
     mastery = skills.mastery_of(history)
-    due_times = list(due_dates.due_times(reviews, profile))
-    skill_due_at, skill_score = _latest_by_skill(reviews, due_times)
+    schedule = due_dates.Schedule(history, profile)
+    remembered = schedule.reviews
     state = ItemState(
         status=_status(history.item, reviews),
-        due_at=due_times[-1] if reviews else None,
-        last_score=reviews[-1].score if reviews else None,
-        next_skill=skills.next_skill(reviews, mastery),
+        due_at=schedule.item_due_at(),
+        last_score=remembered[-1].score if remembered else None,
+        next_skill=skills.next_skill(remembered, mastery),
         practised=False,
         lapses=_lapses(reviews),
         begun_day=_begun_day(history.item, reviews),
@@ -37,8 +35,8 @@ def item_state(history: History, profile: Profile) -> ItemState:
         passive_gap=None,
         follow_up=None,
         mastery=mastery,
-        skill_due_at=skill_due_at,
-        skill_score=skill_score,
+        skill_due_at=schedule.skill_due_at(),
+        skill_score=_latest_scores(remembered),
     )
     # An archived item counts in no figure, and is brought up nowhere.
     if state.status != "archived":
@@ -54,15 +52,12 @@ def confusion_is_open(mistake: Mistake, settled_day: str | None) -> bool:
     return settled_day is None or settled_day <= mistake.study_day
 
 
-def _latest_by_skill(reviews: Sequence[Review], due_times: Sequence[int]) -> tuple[_BySkill, _BySkill]:
-    """Each skill's date, and its score."""
-    due_at: _BySkill = dict.fromkeys(SKILLS)
-    score: _BySkill = dict.fromkeys(SKILLS)
-    for review, due_time in zip(reviews, due_times, strict=True):
+def _latest_scores(reviews: Sequence[Review]) -> dict[Skill, int | None]:
+    scores: dict[Skill, int | None] = dict.fromkeys(SKILLS)
+    for review in reviews:
         for skill in skills_of(review.review_type):
-            due_at[skill] = due_time
-            score[skill] = review.score
-    return due_at, score
+            scores[skill] = review.score
+    return scores
 
 
 def _status(item: ItemRow, reviews: Sequence[Review]) -> Status:

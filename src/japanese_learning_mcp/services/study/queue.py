@@ -59,7 +59,7 @@ class Queue(ABC):
         """One for each reason but the backlog, which is the same in every queue."""
 
     def new_count(self) -> int:
-        """Items never reviewed, and those that the backlog lets in today."""
+        """Items never reviewed or reset since, and those that the backlog lets in today."""
         return self._unreviewed_count() + len(self._backlog)
 
     def page(self, limit: int, *, early: bool = False) -> dict[int, Reason]:
@@ -130,7 +130,7 @@ class _ItemQueue(Queue):
         by_date = "s.due_at, s.id"
         return {
             "relearn": _Section(f"s.last_score = 0 AND {self._is_due()}", by_date, "state_relearn"),
-            "due": _Section(f"{self._is_due()} AND s.last_score > 0", by_date, "state_due"),
+            "due": _Section(f"{self._is_due()} AND s.last_score IS NOT 0", by_date, "state_due"),
             "new": _Section(f"{_LEARNING} AND s.due_at IS NULL", "s.created_at, s.id", "state_new"),
             "early": _Section(f"{_LEARNING} AND s.due_at > {self.as_of:d}", by_date, "state_due"),
         }
@@ -180,7 +180,7 @@ class _SkillQueue(Queue):
         best_known_first = f"{' + '.join(SKILLS)} DESC, s.status = 'mastered' DESC, s.created_at, s.id"
         return {
             "relearn": _Section(f"{score} = 0 AND {is_due}", by_date),
-            "due": _Section(f"{is_due} AND {score} > 0", by_date),
+            "due": _Section(f"{is_due} AND {score} IS NOT 0", by_date),
             "new": _Section(f"{due_at} IS NULL AND +s.status IN ('learning', 'mastered')", best_known_first),
             "early": _Section(f"+{_LEARNING} AND {due_at} > {self.as_of:d}", by_date),
         }

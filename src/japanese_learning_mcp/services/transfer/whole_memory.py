@@ -81,9 +81,10 @@ def _checked(
         if type(stored[name]) not in types[name]:
             raise TypeError(f"{name} has the wrong type")
     if "at" in stored:
-        # Both raise on a date that a later read would fail on.
+        # Each raises on a date that a later read would fail on.
         date.fromisoformat(stored["study_day"])
         iso(int(stored["at"]))
+        iso(stored.get("due_at"))
     return {"seq": stored["seq"], **stored}
 
 
