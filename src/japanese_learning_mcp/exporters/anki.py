@@ -12,7 +12,15 @@ from japanese_learning_mcp.models.results import MistakeView
 GUID_PREFIX = "jlmcp-"
 TYPE_TAG = "type::"
 LEVEL_TAG = "JLPT::"
-_HEADER = "#separator:tab\n#html:true\n#notetype:Basic\n#guid column:1\n#deck column:2\n#tags column:5\n"
+_HEADER = "#separator:tab\n#html:true\n#guid column:1\n#deck column:2\n#tags column:5\n"
+# Basic is named in the language in which a collection was made. Anki takes the last of these that it finds, and with
+# none of them whichever note type was used last, which may make two cards or a broken one.
+_NAMES_OF_BASIC = (
+    "Alap,Basies,Basilare,Basique,Basis,Baza,Bunúsach,Bàsica,Básica,Básico,Cơ bản,De bază,Einfach,Elementari,"
+    "Grundläggande,Grundlæggende,Grunnleggende,Oddiy,Oinarrizkoa,Osnovna,Perusmalli,Podstawowy,Põhimudel,Temel,"
+    "Základní,Základný,Βασικό,Базавая,Базовий,Основен,Основно,Простая,Қарапайым,Үндсэн,Հիմնական,พื้นฐาน,"
+    "基础,基本型,基本,问答题,Basic"
+).split(",")
 _DECK = "Japanese memory"
 _LANGUAGES = {
     "meaning_zh": "zh",
@@ -40,6 +48,7 @@ class _Note(NamedTuple):
 def write(out: TextIO, notebook: Notebook) -> None:
     """A note for each item that is not archived, and for each mistake that has a question and an answer."""
     out.write(_HEADER)
+    out.writelines(f"#notetype:{name}\n" for name in _NAMES_OF_BASIC)
     writer = csv.writer(out, delimiter="\t", lineterminator="\n")
     for record in notebook.items:
         if record.item["status"] != "archived":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from japanese_learning_mcp.errors import UserError
 
-from .anki import package, text_export
+from .anki import package, text_export, text_header
 from .fields.columns import NoWords
 from .lists import delimited, text_file, word_lists, workbook
 from .parsed import Line, Options, Parsed, check_row_count, check_unpacked_size
@@ -147,7 +147,7 @@ def _read_sheet(file: str, lines: list[Line], options: Options, parsed: Parsed) 
 def _read_text(path: Path, options: Options, parsed: Parsed) -> None:
     text, encoding = text_file.read_text(path, options.encoding)
     parsed.encodings.append(encoding)
-    if text_export.is_anki_text(text):
+    if text_header.is_anki_text(text):
         text_export.read_anki_text(path.name, text, options, parsed)
     else:
         _refuse_deck(options)

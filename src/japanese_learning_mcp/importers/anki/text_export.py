@@ -2,7 +2,6 @@
 
 import re
 from operator import attrgetter
-from typing import NamedTuple
 
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.exporters.anki import GUID_PREFIX
@@ -11,13 +10,9 @@ from japanese_learning_mcp.importers.lists import delimited
 from japanese_learning_mcp.importers.parsed import Line, Options, Parsed, Table
 from japanese_learning_mcp.japanese.normalize import has_japanese, is_kana
 
-from . import own_notes
+from . import own_notes, text_header
 from .notes import Note, in_chosen_deck, read_notes
 
-_SETTING = re.compile(
-    r"#(separator|html|tags|columns|notetype|deck|if matches|(?:guid|notetype|deck|tags) column):([^\r\n]*)(?:\r\n|\r|\n|$)",
-    re.IGNORECASE,
-)
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|", "colon": ":"}
 _SAMPLE_CHARACTERS = 100_000
 _SPECIAL_COLUMNS = ("guid", "notetype", "deck", "tags")
@@ -25,23 +20,11 @@ _SPECIAL_COLUMNS = ("guid", "notetype", "deck", "tags")
 _OURS = GUID_PREFIX
 
 
-class _Export(NamedTuple):
-    """A file split into its `#name:value` lines and the text below them."""
-
-    settings: dict[str, str]
-    body: str
-    first_line: int
-
-
-def is_anki_text(text: str) -> bool:
-    """Whether it opens with one of Anki's header lines."""
-    return _SETTING.match(text) is not None
-
-
 def read_anki_text(file: str, text: str, options: Options, parsed: Parsed) -> None:
     """Add an entry for each usable note, in the order of the file."""
-    settings, body, first_line = _split(text)
+    settings, body, first_line = text_header.split(text)
     separator = _separator(settings.get("separator", ""), body[:_SAMPLE_CHARACTERS])
+    body = text_header.without_comments(body, separator or "\t")
     places = _special_places(settings)
     names = None
     if "columns" in settings:
@@ -64,19 +47,6 @@ def read_anki_text(file: str, text: str, options: Options, parsed: Parsed) -> No
     parsed.entries.sort(key=attrgetter("row"))
 
 
-def _split(text: str) -> _Export:
-    settings = {}
-    position = 0
-    line_number = 1
-    while setting := _SETTING.match(text, position):
-        name, value = setting.groups()
-        # A spreadsheet pads these lines with empty cells. If nothing else is there, the value is that separator.
-        settings[name.lower()] = value.rstrip("\t,;") or value[:1]
-        position = setting.end()
-        line_number += 1
-    return _Export(settings, text[position:], line_number)
-
-
 def _separator(setting: str, body: str) -> str | None:
     """A spreadsheet that saves the file with its own separator leaves the line that names the old one."""
     declared = _SEPARATORS.get(setting.strip().lower()) or setting[:1] or None
@@ -94,7 +64,8 @@ def _special_places(settings: dict[str, str]) -> dict[str, int]:
     """The index of each column that is not a field of the note."""
     places = {}
     for name in _SPECIAL_COLUMNS:
-        if f"{name} column" not in settings:
+        # To Anki, column 0 is none.
+        if settings.get(f"{name} column", "0").strip() == "0":
             continue
         number = re.match(r"\s*([1-9][0-9]{0,2})\b", settings[f"{name} column"])
         if not number:
