@@ -27,6 +27,40 @@ class AnkiReview(NamedTuple):
     response_time_ms: int | None
 
 
+class AnkiReset(NamedTuple):
+    """A card was made new again."""
+
+    # Its place in the card's log. One that Anki did not log stands just after the answer before it.
+    anki_id: int
+    card: int
+    skill: str
+    at: int
+
+
+class AnkiDue(NamedTuple):
+    """A moment. If it is the start of a day, `day` and `hour` give it for whichever zone the learner is in."""
+
+    at: int
+    day: str | None = None
+    hour: int = 0
+
+
+class AnkiDate(NamedTuple):
+    """Where a card stands in the file."""
+
+    # The last row of its log, or 0.
+    anki_id: int
+    card: int
+    skill: str
+    # None for a new card.
+    due: AnkiDue | None
+    is_suspended: bool
+    # When it got this date, and when it last changed in any way.
+    at: int
+    modified_at: int
+    exported_ms: int
+
+
 @dataclass(slots=True)
 class Entry:
     """One row or note, ready to be saved as an item."""
@@ -46,6 +80,15 @@ class Entry:
     example_translation: str | None = None
     example_source: str = "imported"
     reviews: list[AnkiReview] = field(default_factory=list)
+    resets: list[AnkiReset] = field(default_factory=list)
+    dates: list[AnkiDate] = field(default_factory=list)
+    # The ids of answers that were only previews, which format 1 stored as reviews.
+    previews: list[int] = field(default_factory=list)
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether Anki has a review of it, or a date for it."""
+        return bool(self.reviews) or any(card.due for card in self.dates)
 
 
 class Line(NamedTuple):

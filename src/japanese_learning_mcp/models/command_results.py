@@ -26,12 +26,24 @@ class Conflict(TypedDict):
     incoming: str
 
 
+class Mended(TypedDict):
+    """What an import put right in Anki history that was stored already."""
+
+    # Reviews that were withdrawn, and reviews whose score was raised.
+    previews: int
+    scores: int
+    # Items that moved to another day, and items that are new again.
+    dates: int
+    resets: int
+
+
 class ImportReport(TypedDict):
     rows: int
     created: int
     updated: int
     unchanged: int
     reviews: int
+    mended: NotRequired[Mended]
     due_count: int
     conflicts: list[Conflict]
     skipped: list[Skipped]

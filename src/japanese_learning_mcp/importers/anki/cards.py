@@ -1,24 +1,24 @@
-"""The notes of a collection as entries, with what their cards add: the deck, suspension and reviews."""
+"""The notes of a collection as entries, with what their cards add: the deck, suspension and history."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from japanese_learning_mcp.clock import DAY
 from japanese_learning_mcp.importers.fields import cells
 from japanese_learning_mcp.importers.fields.columns import MEANINGS
-from japanese_learning_mcp.importers.parsed import AnkiReview, Entry, Line, Options, Parsed, Table
+from japanese_learning_mcp.importers.parsed import Entry, Line, Options, Parsed, Table
 
-from .collection import CardRow, Collection, NoteType, RevlogRow
+from .card_history import HistoryReader
+from .collection import Collection, NoteType
 from .notes import Note, ReadNote, in_chosen_deck, read_notes
-
-_SCORE_BY_BUTTON = {1: 1, 2: 3, 3: 4, 4: 5}
-_LONGEST_INTERVAL = 36_500 * DAY
+from .rows import CardRow
 
 
 class _Tested(NamedTuple):
     """What a card asks about."""
 
+    card: CardRow
     entry: Entry
     skill: str
 
@@ -37,12 +37,24 @@ def read_collection(file: str, collection: Collection, options: Options, parsed:
             read.entry.status = "archived" if _is_suspended(read.note.cards) else None
             for card in read.note.cards:
                 skill = "recognition" if _shows_word(read, fronts.get(card.template, usual_front)) else "recall"
-                tested_by_card[card.id] = _Tested(read.entry, skill)
-    for answer in collection.answers():
-        tested = tested_by_card.get(answer.card_id)
-        if tested:
-            tested.entry.reviews.append(_review(answer, tested.skill))
+                tested_by_card[card.id] = _Tested(card, read.entry, skill)
+    _add_histories(collection, tested_by_card)
     parsed.entries.sort(key=attrgetter("row"))
+
+
+def _add_histories(collection: Collection, tested_by_card: dict[int, _Tested]) -> None:
+    reader = HistoryReader(collection)
+    unlogged = dict(tested_by_card)
+    for card_id, log in groupby(collection.log(), key=attrgetter("card_id")):
+        if tested := unlogged.pop(card_id, None):
+            reader.add_to(tested.entry, tested.card, tested.skill, list(log))
+    for card, entry, skill in unlogged.values():
+        reader.add_to(entry, card, skill, [])
+    for card, entry, skill in tested_by_card.values():
+        entry.reviews.sort()
+        if not card.is_suspended and entry.dates and all(date.is_suspended for date in entry.dates):
+            # Without this card the note would pass for wholly suspended, and take its date from the others.
+            entry.dates.append(reader.date_of_unstudied(card, skill))
 
 
 def _notes_by_type(collection: Collection) -> dict[str, list[Note]]:
@@ -70,14 +82,3 @@ def _shows_word(read: ReadNote, front: list[int]) -> bool:
         if read.entry.expression in cells.without_furigana(reader.cell(read.note.line, index)):
             return True
     return False
-
-
-def _review(answer: RevlogRow, skill: str) -> AnkiReview:
-    return AnkiReview(
-        anki_id=int(answer.id),
-        card=answer.card_id,
-        review_type=skill,
-        score=_SCORE_BY_BUTTON[answer.button],
-        interval_seconds=min(answer.interval_seconds, _LONGEST_INTERVAL) or None,
-        response_time_ms=int(answer.taken_ms) or None,
-    )

@@ -4,17 +4,21 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterator
+from functools import cached_property
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from japanese_learning_mcp.clock import DAY
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.importers.parsed import MOST_REVIEWS, check_row_count
 
+from .buttons import SHOWS_FOUR, SHOWS_THREE, Buttons, Sign
+from .days import Calendar
+from .rows import CardRow, RevlogRow
+
 # Anki joins a note's fields with this, and in the new schema also the levels of a deck's name.
 _SEPARATOR = "\x1f"
-_SUSPENDED_QUEUE = -1
 _FIELD_REFERENCE = re.compile(r"\{\{([^#^/{}][^{}]*)\}\}")
+_SETTINGS = ("schedVer", "creationOffset", "localOffset", "rollover")
 _HIDING_FILTERS = {"cloze", "type", "hint"}
 
 
@@ -39,40 +43,6 @@ class NoteRow(NamedTuple):
     note_type_id: str
     tags: list[str]
     fields: list[str]
-
-
-class CardRow(NamedTuple):
-    id: int
-    note_id: int
-    template: int
-    deck_id: int
-    # Zero, unless the card is on loan to a filtered deck.
-    original_deck_id: int
-    queue: int
-
-    @property
-    def home_deck_id(self) -> int:
-        """The deck that it belongs to, even while it is on loan."""
-        return self.original_deck_id or self.deck_id
-
-    @property
-    def is_suspended(self) -> bool:
-        return self.queue == _SUSPENDED_QUEUE
-
-
-class RevlogRow(NamedTuple):
-    # Also the time of the answer, in milliseconds.
-    id: int
-    card_id: int
-    # 1 to 4 for Again, Hard, Good and Easy.
-    button: int
-    interval: int
-    taken_ms: int
-
-    @property
-    def interval_seconds(self) -> int:
-        """Anki counts days upward and seconds downward."""
-        return int(-self.interval if self.interval < 0 else self.interval * DAY)
 
 
 class Collection:
@@ -100,15 +70,50 @@ class Collection:
     def cards_by_note(self) -> dict[int, list[CardRow]]:
         """The cards of each note's id, in the order of their templates."""
         cards: dict[int, list[CardRow]] = {}
-        for row in self._conn.execute("SELECT id, nid, ord, did, odid, queue FROM cards ORDER BY ord"):
+        sql = """SELECT id, nid, ord, did, odid, type, queue, due, odue, CAST(mod AS INTEGER),
+                        reps > 0 OR factor > 0 OR data LIKE '%"lrt"%' FROM cards ORDER BY ord"""
+        for row in self._conn.execute(sql):
             card = CardRow(*row)
             cards.setdefault(card.note_id, []).append(card)
         return cards
 
-    def answers(self) -> Iterator[RevlogRow]:
-        """Oldest first. A row of ease 0 records a date that was set by hand, and is left out."""
-        sql = "SELECT id, cid, ease, ivl, time FROM revlog WHERE ease BETWEEN 1 AND 4 ORDER BY id"
+    def log(self) -> Iterator[RevlogRow]:
+        """Card by card, each one's oldest row first."""
+        sql = "SELECT id, cid, ease, ivl, factor, time, type FROM revlog ORDER BY cid, id"
         return map(RevlogRow._make, self._conn.execute(sql))
+
+    def exported_ms(self) -> int:
+        """When a package was written, or a whole collection last changed."""
+        return int(self._conn.execute("SELECT mod FROM col").fetchone()[0])
+
+    def calendar(self) -> Calendar:
+        return Calendar(self._conn.execute("SELECT crt FROM col").fetchone()[0], self._settings)
+
+    def buttons(self) -> Buttons:
+        """What the log shows of the buttons in learning steps, or failing that what the settings say."""
+        names_first_scheduler = self._settings.get("schedVer") != 2
+        signs = self._signs(SHOWS_THREE, has_three=True)
+        if signs or names_first_scheduler:
+            signs += self._signs(SHOWS_FOUR, has_three=False)
+        # Every .apkg of today's Anki names the second scheduler, but only an upgraded collection has this offset.
+        is_upgraded = not names_first_scheduler and "creationOffset" in self._settings
+        if is_upgraded or not signs:
+            signs.append(Sign(self.exported_ms(), has_three=names_first_scheduler))
+        return Buttons(signs)
+
+    def _signs(self, condition: str, *, has_three: bool) -> list[Sign]:
+        rows = self._conn.execute(f"SELECT id FROM revlog WHERE {condition}")
+        return [Sign(time_ms, has_three) for (time_ms,) in rows]
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        """Those about days and the scheduler."""
+        if "config" in self._tables:
+            rows = self._conn.execute("SELECT key, val FROM config")
+            stored = {name: json.loads(value) for name, value in rows if name in _SETTINGS}
+        else:
+            stored = json.loads(self._conn.execute("SELECT conf FROM col").fetchone()[0] or "{}")
+        return {name: stored[name] for name in _SETTINGS if stored.get(name) is not None}
 
     def deck_names(self) -> dict[int, str]:
         """By id, with `::` between the levels."""

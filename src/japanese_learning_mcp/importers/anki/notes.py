@@ -16,7 +16,7 @@ from japanese_learning_mcp.japanese.languages import language_of
 from japanese_learning_mcp.japanese.normalize import count_kana, fold, has_japanese
 from japanese_learning_mcp.models.terms import MEANING_LIMIT
 
-from .collection import CardRow
+from .rows import CardRow
 
 _DECKS_NAMED = 20
 _THIRD_TONE = re.compile("[ǎǐǒǔǚ]")

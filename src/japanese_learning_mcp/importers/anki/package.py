@@ -74,5 +74,5 @@ def _read_copy(file: str, copy: Path, options: Options, parsed: Parsed) -> None:
         with closing(sqlite3.connect(copy)) as conn:
             read_collection(file, Collection(conn), options, parsed)
     # A damaged database can put a value of any type in any column.
-    except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
+    except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
         raise UserError(f"the Anki collection is damaged ({error}). Export it from Anki again") from error

@@ -109,6 +109,10 @@ class _Undo:
         self._withdraw("relations", f"change = ? AND NOT {_edited_by_others('relations')}", change)
         for table in APPEND_ONLY:
             self._withdraw(table, "change = ?", change)
+        if txn.exists("SELECT 1 FROM changes WHERE seq = ? AND operation LIKE 'import%'", (change,)):
+            # A review that a later import corrected is still this one's.
+            self._withdraw("reviews", "first_change = ?", change)
+            self._bring_back_mended_reviews(change)
         self.kept = dict.fromkeys(items_still_used(txn, change), IN_USE)
         kept = as_json(list(self.kept))
         self._withdraw("items", f"change = ? AND seq NOT {IN_LIST}", change, kept)
@@ -122,6 +126,15 @@ class _Undo:
         self._keep_apart()
         roots = as_json(list(self._roots(self._touched)))
         return self.txn.column(f"SELECT item FROM item_state WHERE item {IN_LIST} ORDER BY item", (roots,))
+
+    def _bring_back_mended_reviews(self, change: int) -> None:
+        """Those that an import withdrew, unless their own import has been undone or they have come in again since."""
+        where = """withdrawn_by = ?
+            AND (SELECT withdrawn_by FROM changes WHERE seq = coalesce(reviews.first_change, reviews.change)) IS NULL
+            AND NOT EXISTS (SELECT 1 FROM reviews twin WHERE twin.anki_id = reviews.anki_id
+                            AND twin.item = reviews.item AND twin.withdrawn_by IS NULL)"""
+        self._touched.update(self.txn.column(f"SELECT item FROM reviews WHERE {where}", (change,)))
+        self.txn.conn.execute(f"UPDATE reviews SET withdrawn_by = NULL WHERE {where}", (change,))
 
     def _keep_apart(self) -> None:
         """An item whose earlier identity has since gone to another is given back its later one."""

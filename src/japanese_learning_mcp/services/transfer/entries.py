@@ -1,36 +1,29 @@
-"""Saving what was read from a file. An import fills gaps and adds; it never overwrites."""
+"""Saving what was read from a file. An import fills gaps and adds; it overwrites nothing of the learner's."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
-from japanese_learning_mcp import clock
-from japanese_learning_mcp.importers.parsed import AnkiReview, Entry, Parsed
+from japanese_learning_mcp.importers.parsed import Entry, Parsed
 from japanese_learning_mcp.japanese.normalize import fold, normalize_expression, share_a_reading
-from japanese_learning_mcp.models.command_results import Conflict, ImportReport, Skipped
+from japanese_learning_mcp.models.command_results import Conflict, ImportReport, Mended, Skipped
 from japanese_learning_mcp.services.insight import workload
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.services.study.queue import queue_at
-from japanese_learning_mcp.store import edits, items
+from japanese_learning_mcp.store import edits
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.examples import same_example, store_example
 from japanese_learning_mcp.store.item_edits import create_item, edit_item, tags_patch
 from japanese_learning_mcp.store.rows import Item
-from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json, new_id
+from japanese_learning_mcp.store.txn import Txn
 
+from . import mending
+from .anki_history import HistorySaver
 from .entry_identity import AFFIX_LABEL, Ambiguous, ItemFinder
 
 SWITCH_COMMAND = "japanese-learning-mcp profile --scheduler fsrs"
 # Past the page cache SQLite starts writing to the file, and from then on readers have to wait.
 _CACHE_KIB = 512_000
-_EARLIEST_REVIEW = 366 * clock.DAY
-_INSERT_REVIEW = """
-    INSERT INTO reviews (anki_id, anki_card, review_type, score, anki_interval_seconds, response_time_ms,
-                         id, item, at, study_day, change) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
-
-# In the order of the first six columns above.
-_anki_columns = attrgetter("anki_id", "card", "review_type", "score", "interval_seconds", "response_time_ms")
 
 
 class Overrides(NamedTuple):
@@ -49,8 +42,9 @@ def save_entries(txn: Txn, parsed: Parsed, entries: Iterable[Entry], overrides: 
     for entry in entries:
         importer.save(entry)
     warnings = [*parsed.warnings, *importer.finder.warnings]
-    if importer.undatable_reviews:
-        count = importer.undatable_reviews
+    if mended := mending.summary(importer.mended):
+        warnings.insert(0, mended)
+    if count := importer.history.undatable_reviews:
         warnings.append(f"{count:,} reviews were left out: they are dated in the future or before 1971.")
     heavy = workload.heavy_load(txn)
     report: ImportReport = {
@@ -58,7 +52,8 @@ def save_entries(txn: Txn, parsed: Parsed, entries: Iterable[Entry], overrides: 
         "created": importer.actions["created"],
         "updated": importer.actions["updated"],
         "unchanged": importer.actions["unchanged"],
-        "reviews": importer.reviews,
+        "reviews": importer.history.counts["reviews"],
+        "mended": importer.mended,
         "due_count": queue_at(txn, txn.now).due_count(),
         "conflicts": importer.conflicts,
         "skipped": [*parsed.skipped, *importer.skipped],
@@ -91,8 +86,8 @@ class _Importer:
         self.overrides = overrides
         self.finder = ItemFinder(txn)
         self.actions: Counter[str] = Counter()
-        self.reviews = 0
-        self.undatable_reviews = 0
+        self.history = HistorySaver(txn)
+        self.mended: Mended = {"previews": 0, "scores": 0, "dates": 0, "resets": 0}
         self.conflicts: list[Conflict] = []
         self.skipped: list[Skipped] = []
 
@@ -115,11 +110,11 @@ class _Importer:
         patch |= {"jlpt_level": entry.jlpt_level, "source": entry.source}
         patch |= tags_patch([], entry.tags)
         patch |= _spellings_patch([entry.expression], entry.spellings)
-        usual_status = "learning" if entry.reviews else "backlog"
+        usual_status = "learning" if entry.is_begun else "backlog"
         seq = create_item(self.txn, patch, self.overrides.status or entry.status or usual_status)
         if entry.example:
             store_example(self.txn, seq, entry.example, entry.example_translation, entry.example_source)
-        self._add_reviews(seq, entry.reviews)
+        self.history.save_new(seq, entry)
         derived.refresh(self.txn, seq)
         self.actions["created"] += 1
 
@@ -130,10 +125,12 @@ class _Importer:
             # This file needs the item too, so undoing the one that first brought it must leave it.
             edits.restate(self.txn, "items", stored.seq, {})
         added_example = self._add_example(stored.seq, entry)
-        added_reviews = self._add_reviews(stored.seq, self._unseen(stored.seq, entry.reviews))
-        if patch or added_reviews:
+        written = self._update_history(entry, stored)
+        if patch or written:
             derived.refresh(self.txn, stored.seq)
-        self.actions["updated" if patch or added_example or added_reviews else "unchanged"] += 1
+        if written:
+            mending.count(self.txn, self.mended, stored, written)
+        self.actions["updated" if patch or added_example or written else "unchanged"] += 1
 
     def _gaps(self, entry: Entry, stored: Item) -> Patch:
         """The patch for what the item lacks. A value that differs is reported instead."""
@@ -166,28 +163,13 @@ class _Importer:
         store_example(self.txn, seq, entry.example, entry.example_translation, source)
         return True
 
-    def _unseen(self, seq: int, reviews: Sequence[AnkiReview]) -> list[AnkiReview]:
-        if not reviews:
-            return []
-        sql = f"SELECT anki_id FROM reviews WHERE item {IN_LIST} AND withdrawn_by IS NULL"
-        seen = set(self.txn.column(sql, (as_json(items.family(self.txn, seq)),)))
-        return [review for review in reviews if review.anki_id not in seen]
-
-    def _add_reviews(self, seq: int, reviews: Sequence[AnkiReview]) -> bool:
-        txn = self.txn
-        zone = txn.zone
-        rows = []
-        for review in reviews:
-            # An id in Anki's log is its time in milliseconds.
-            at = review.anki_id // 1000
-            if _EARLIEST_REVIEW < at <= txn.now + clock.ALLOWED_LEAD:
-                rows.append((*_anki_columns(review), new_id(), seq, at, clock.study_day(at, zone), txn.change()))
-            else:
-                self.undatable_reviews += 1
-        if rows:
-            txn.conn.executemany(_INSERT_REVIEW, rows)
-        self.reviews += len(rows)
-        return bool(rows)
+    def _update_history(self, entry: Entry, stored: Item) -> Counter[str]:
+        """Return what was written."""
+        written = self.history.save_unseen(stored.seq, entry)
+        if written and not self.overrides.status:
+            patch = mending.status_patch_for(self.txn, stored, entry, lost_previews=written["previews"] > 0)
+            edit_item(self.txn, stored.seq, patch)
+        return written
 
 
 def _agree(field: str, stored: str, offered: str) -> bool:

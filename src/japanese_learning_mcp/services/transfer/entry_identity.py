@@ -29,12 +29,8 @@ class ItemFinder:
         return self._owner_of_history(entry) or self._same_item(entry)
 
     def _owner_of_history(self, entry: Entry) -> Item | None:
-        """A note imported before is known by its reviews, even if the learner has corrected the item since."""
-        if not entry.reviews:
-            return None
-        first = entry.reviews[0]
-        sql = "SELECT item FROM reviews WHERE anki_id = ? AND anki_card = ? AND withdrawn_by IS NULL LIMIT 1"
-        seq = self.txn.value(sql, (first.anki_id, first.card))
+        """A note imported before is known by its history, even if the learner has corrected the item since."""
+        seq = self._holder_of_history(entry)
         if seq is None:
             return None
         owner = items.load(self.txn, seq)
@@ -42,6 +38,22 @@ class ItemFinder:
         sql = f"SELECT json_extract(patch, '$.expression') FROM edits WHERE target = 'items' AND target_seq {IN_LIST}"
         spellings = self.txn.column(sql, (as_json(items.family(self.txn, owner.seq)),))
         return owner if entry.expression in spellings else None
+
+    def _holder_of_history(self, entry: Entry) -> int | None:
+        seq: int | None = None
+        if entry.reviews:
+            first = entry.reviews[0]
+            sql = "SELECT item FROM reviews WHERE anki_id = ? AND anki_card = ? AND withdrawn_by IS NULL LIMIT 1"
+            seq = self.txn.value(sql, (first.anki_id, first.card))
+        elif entry.dates:
+            sql = "SELECT item FROM anki_events WHERE anki_card = ? AND withdrawn_by IS NULL LIMIT 1"
+            seq = self.txn.value(sql, (entry.dates[0].card,))
+        if seq is None and entry.previews:
+            # A preview that was mended away still tells whose it was.
+            sql = """SELECT item FROM reviews JOIN items ON items.seq = item
+                     WHERE anki_id = ? AND items.withdrawn_by IS NULL LIMIT 1"""
+            seq = self.txn.value(sql, (entry.previews[0],))
+        return seq
 
     def _same_item(self, entry: Entry) -> Item | None:
         is_word = entry.item_type == "vocabulary"
