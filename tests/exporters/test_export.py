@@ -2,6 +2,7 @@ import csv
 import re
 from itertools import chain
 
+import anki.lang
 import pytest
 from anki.collection import ImportCsvRequest
 
@@ -93,6 +94,19 @@ def test_real_anki_imports_items_and_mistakes_and_a_second_time_duplicates_nothi
         for note in second.values():
             assert "<script" not in note.cards()[0].answer()
             assert not note.cards()[0].answer_av_tags()
+
+
+@pytest.mark.parametrize("language", ["en_US", "zh_CN", "zh_TW", "ja_JP", "de_DE"])
+def test_anki_in_any_language_makes_one_card_of_each_note(export, tmp_path, request, language):
+    anki.lang.set_lang(language)
+    request.addfinalizer(lambda: anki.lang.set_lang("en_US"))
+    path = str(export("anki"))
+    with collection(tmp_path / "c.anki2") as col:
+        basic, both_ways, *_ = sorted(model.id for model in col.models.all_names_and_ids())
+        # The note type used last.
+        col.set_config("curModel", both_ways)
+        col.import_csv(ImportCsvRequest(path=path, metadata=col.get_csv_metadata(path, None)))
+        assert col.card_count() == len(col.find_notes(f"mid:{basic}")) == 8
 
 
 def test_jsonl_goes_only_into_an_empty_memory_and_exports_again_the_same(export, cli, tutor, tmp_path, monkeypatch):

@@ -1,5 +1,7 @@
 import pytest
 
+from benchmarks import anki_files
+
 
 @pytest.fixture
 def load(tmp_path, cli):
@@ -10,3 +12,21 @@ def load(tmp_path, cli):
         return cli("import", tmp_path / name, *flags)
 
     return write_and_import
+
+
+@pytest.fixture
+def anki(tmp_path):
+    """A real collection that is a year old."""
+    with anki_files.collection(tmp_path / "year.anki2") as col:
+        anki_files.pass_days(col, 365)
+        yield col
+
+
+@pytest.fixture
+def import_anki(anki, tmp_path, cli):
+    """Export that collection as it stands, import it and return the report."""
+
+    def export_and_import(*flags):
+        return cli("import", anki_files.export_package(anki, tmp_path / "deck.apkg"), *flags)
+
+    return export_and_import
