@@ -5,17 +5,15 @@ Run `python -m benchmarks.anki_dates [COLLECTIONS]`. It measures whichever versi
 
 import os
 import random
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from datetime import datetime
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
-
-from japanese_learning_mcp.services.memory import Memory
-from japanese_learning_mcp.services.transfer.notebook import read_notebook
 
 from . import anki_files
 from .anki_files import AGAIN, EASY, GOOD, HARD
@@ -103,13 +101,12 @@ def ankis_view(col, cards_by_word):
 def compare(database, expected, now):
     """Count the notes, and each way in which the memory differs from Anki."""
     counts = Counter()
-    with Memory(database) as memory:
-        records = memory.read(read_notebook).items
-    for record in records:
-        item = record.item
-        anki = expected[item["expression"]]
-        due_at = item["next_due_at"] and int(datetime.fromisoformat(item["next_due_at"]).timestamp())
-        is_due = item["status"] == "learning" and due_at is not None and due_at <= now
+    # By SQL, which reads a memory of any version.
+    with closing(sqlite3.connect(database)) as conn:
+        rows = conn.execute("SELECT expression, status, due_at FROM items JOIN item_state ON item = seq").fetchall()
+    for word, status, due_at in rows:
+        anki = expected[word]
+        is_due = status == "learning" and due_at is not None and due_at <= now
         counts["notes"] += 1
         counts["due in Anki"] += anki.is_due
         counts["due only here"] += is_due and not anki.is_due

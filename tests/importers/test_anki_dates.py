@@ -191,6 +191,18 @@ def test_each_skill_has_its_cards_date_and_the_item_the_earliest_in_use(anki, im
     assert dates(tutor) == {"item": soon, "recall": soon}
 
 
+def test_a_deleted_card_no_longer_makes_its_item_due(anki, import_anki, cli, tutor, tmp_path):
+    forward, back = add_word(anki, "橋", BOTH_WAYS)
+    anki.sched.set_due_date([forward], "9")
+    anki.sched.set_due_date([back], "0")
+    older = export_package(anki, tmp_path / "older.apkg")
+    assert cli("import", older)["due_count"] == 1
+    anki.remove_cards_and_orphaned_notes([back])
+    import_anki()
+    cli("import", older)
+    assert dates(tutor) == dict.fromkeys(["item", "recognition"], due_at(anki, forward))
+
+
 def test_a_suspended_card_dates_its_item_only_if_the_whole_note_is_suspended(anki, card, import_anki, tutor):
     forward, _ = add_word(anki, "箸", BOTH_WAYS)
     answer(anki, forward, EASY)

@@ -51,6 +51,7 @@ class AnkiDate(NamedTuple):
     # The last row of its log, or 0.
     anki_id: int
     card: int
+    note: int
     skill: str
     # None for a new card.
     due: AnkiDue | None

@@ -225,6 +225,8 @@ class AnkiEvent(Event):
     anki_card: int
     # Its place in the card's log.
     anki_id: int
+    # The rest are for a date.
+    anki_note: int | None
     # When the file that brought it was written.
     exported_ms: int
     # None for a new card.

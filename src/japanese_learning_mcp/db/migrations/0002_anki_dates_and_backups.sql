@@ -13,14 +13,16 @@ CREATE TABLE anki_events (
     kind TEXT NOT NULL CHECK (kind IN ('reset', 'date')),
     skill TEXT NOT NULL CHECK (skill IN ('recognition', 'recall')),
     anki_card INTEGER NOT NULL,
-    -- Its place in the card's log, whose ids are times in milliseconds.
-    anki_id INTEGER NOT NULL,
+    -- This and the next four are for a `date`. A card that was deleted from its note is stored as new and suspended.
+    anki_note INTEGER,
     -- When the file was written, in milliseconds, by which an older export is told from a newer one.
-    exported_ms INTEGER NOT NULL,
+    exported_ms INTEGER NOT NULL DEFAULT 0,
     -- A new card has neither. One that is due at a moment rather than on a day has only the first.
     due_at INTEGER,
     due_day TEXT,
     suspended INTEGER NOT NULL DEFAULT 0,
+    -- Its place in the card's log, whose ids are times in milliseconds.
+    anki_id INTEGER NOT NULL,
     at INTEGER NOT NULL,
     study_day TEXT NOT NULL,
     change INTEGER NOT NULL REFERENCES changes,

@@ -38,14 +38,10 @@ class HistoryReader:
         return self._date(card, skill, None, [])
 
     def _review(self, answer: RevlogRow, skill: str) -> AnkiReview:
-        return AnkiReview(
-            anki_id=int(answer.id),
-            card=answer.card_id,
-            review_type=skill,
-            score=self._buttons.score(answer),
-            interval_seconds=min(answer.interval_seconds, _LONGEST_INTERVAL) or None,
-            response_time_ms=int(answer.taken_ms) or None,
-        )
+        interval_seconds = min(answer.interval_seconds, _LONGEST_INTERVAL) or None
+        response_time_ms = int(answer.taken_ms) or None
+        score = self._buttons.score(answer)
+        return AnkiReview(int(answer.id), answer.card_id, skill, score, interval_seconds, response_time_ms)
 
     def _date(self, card: CardRow, skill: str, due: AnkiDue | None, log: Sequence[RevlogRow]) -> AnkiDate:
         last_id = int(log[-1].id) if log else 0
@@ -56,6 +52,7 @@ class HistoryReader:
         return AnkiDate(
             anki_id=last_id,
             card=card.id,
+            note=card.note_id,
             skill=skill,
             due=due,
             is_suspended=card.is_suspended,

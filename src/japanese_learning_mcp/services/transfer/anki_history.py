@@ -7,6 +7,7 @@ from operator import attrgetter
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.importers.parsed import AnkiDate, AnkiDue, AnkiReview, Entry
+from japanese_learning_mcp.services.review_service import TOP_SCORE
 from japanese_learning_mcp.services.state import anki_cards, derived
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import AnkiEvent, Review
@@ -34,7 +35,7 @@ _anki_columns = attrgetter("anki_id", "card", "review_type", "score", "interval_
 
 
 class HistorySaver:
-    """The caller refreshes what is derived."""
+    """Whenever `counts` has risen, the caller refreshes what is derived."""
 
     def __init__(self, txn: Txn) -> None:
         self.txn = txn
@@ -59,14 +60,13 @@ class HistorySaver:
         events = self.txn.select(ANKI_EVENTS, f"WHERE {_LIVE} ORDER BY seq", family)
         before = self.counts.copy()
         previews = [anki_id for anki_id in entry.previews if anki_id in scores]
-        misread = [review for review in entry.reviews if _was_misread(scores.get(review.anki_id), review)]
+        # Three buttons taken for four give too low a score. A smaller export may lack the signs, so none is lowered.
+        misread = [review for review in entry.reviews if scores.get(review.anki_id, TOP_SCORE) < review.score]
         if previews or misread:
             self._mend(self.txn.select(REVIEWS, f"WHERE {_LIVE} ORDER BY at, seq", family), previews, misread)
         self._add_reviews(seq, [review for review in entry.reviews if review.anki_id not in scores])
         self._add_resets(seq, entry, events)
-        stored_dates = anki_cards.latest_dates(events)
-        for card in entry.dates:
-            self._update_date(seq, card, stored_dates.get(card.card))
+        self._update_dates(seq, entry.dates, anki_cards.latest_dates(events))
         return self.counts - before
 
     def _add_reviews(self, seq: int, reviews: Sequence[AnkiReview]) -> None:
@@ -112,9 +112,23 @@ class HistorySaver:
             if any(event.kind == "reset" and event.anki_id == reset.anki_id for event in stored):
                 continue
             values = {"item": seq, "kind": "reset", "skill": reset.skill, "anki_card": reset.card}
-            values |= {"anki_id": reset.anki_id, "exported_ms": reset.anki_id}
+            values["anki_id"] = reset.anki_id
             self.txn.append("anki_events", values, at=self._possible(reset.at))
             self.counts["resets"] += 1
+
+    def _update_dates(self, seq: int, cards: Sequence[AnkiDate], stored: anki_cards.Cards) -> None:
+        for card in cards:
+            self._update_date(seq, card, stored.get(card.card))
+        present = {card.card for card in cards}
+        for event in stored.values():
+            if event.anki_card not in present and event.due_at is not None and cards:
+                self._drop_if_deleted(seq, event, cards[0])
+
+    def _drop_if_deleted(self, seq: int, missing: AnkiEvent, other: AnkiDate) -> None:
+        """A file has all the cards of a note. The date of a deleted one would keep its item due for good."""
+        if missing.anki_note == other.note and not self._is_older(other, missing):
+            gone = other._replace(card=missing.anki_card, skill=missing.skill, due=None, is_suspended=True)
+            self._add_date(seq, gone, missing.at)
 
     def _update_date(self, seq: int, card: AnkiDate, stored: AnkiEvent | None) -> None:
         if stored is None:
@@ -149,6 +163,7 @@ class HistorySaver:
             "skill": card.skill,
             "anki_card": card.card,
             "anki_id": card.anki_id,
+            "anki_note": card.note,
             "exported_ms": card.exported_ms,
             "due_at": self._due_at(card.due) if card.due else None,
             "due_day": card.due.day if card.due else None,
@@ -165,11 +180,6 @@ class HistorySaver:
     def _possible(self, at: int) -> int:
         """An event from a clock that ran ahead would win over the reviews to come."""
         return min(max(at, _EARLIEST_REVIEW), self.txn.now)
-
-
-def _was_misread(stored_score: int | None, review: AnkiReview) -> bool:
-    """Three buttons taken for four give too low a score. A smaller export may lack the signs, so none is lowered."""
-    return stored_score is not None and stored_score < review.score
 
 
 def _is_same_date(due: AnkiDue | None, stored: AnkiEvent) -> bool:

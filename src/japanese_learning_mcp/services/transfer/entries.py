@@ -147,7 +147,8 @@ class _Importer:
                 self.conflicts.append(_conflict(entry, stored, field, value))
         # Anki's tags hold no spaces, so one that went there comes back with underscores.
         exported = {tag.replace(" ", "_") for tag in stored.tags}
-        patch |= tags_patch(stored.tags, [tag for tag in entry.tags if tag not in exported])
+        if unseen_tags := [tag for tag in entry.tags if tag not in exported]:
+            patch |= tags_patch(stored.tags, unseen_tags)
         if entry.spellings:
             patch |= _spellings_patch(stored.names, [entry.expression, *entry.spellings])
         return patch
@@ -173,6 +174,8 @@ class _Importer:
 
 
 def _agree(field: str, stored: str, offered: str) -> bool:
+    if stored == offered:
+        return True
     return fold(stored) == fold(offered) or (field == "reading" and share_a_reading(stored, offered))
 
 
