@@ -26,8 +26,7 @@ class HistoryReader:
             else:
                 log.append(row)
         entry.reviews += [self._review(row, skill) for row in log if row.is_answer]
-        resets = _resets(card, skill, log)
-        entry.resets += resets
+        entry.resets += _resets(card, skill, log)
         if not card.is_new:
             due = self._calendar.due(card.home_due)
             entry.dates.append(self._date(card, skill, due, log))

@@ -28,15 +28,16 @@ class Schedule:
         self._cards_in_use = anki_cards.in_use(self._cards)
         # Those that no Reset has made void.
         self.reviews = anki_cards.remembered_reviews(history, self._cards)
+        self._to_schedule = self._up_to_last_made_here(self.reviews)
         # A skill often has the same reviews as the item or as another skill, and FSRS is the dearest part of a replay.
         self._fsrs_due_by_reviews: dict[tuple[int, ...], int] = {}
 
     def item_due_at(self) -> int | None:
-        return self._due_at(self.reviews, self._cards_in_use)
+        return self._due_at(self._to_schedule, self._cards_in_use)
 
     def skill_due_at(self) -> dict[Skill, int | None]:
         reviews: dict[Skill, list[Review]] = {}
-        for review in self.reviews:
+        for review in self._to_schedule:
             for skill in review_service.skills_of(review.review_type):
                 reviews.setdefault(skill, []).append(review)
         cards: dict[Skill, list[AnkiEvent]] = {}
@@ -44,12 +45,12 @@ class Schedule:
             cards.setdefault(card.skill, []).append(card)
         due_at: dict[Skill, int | None] = dict.fromkeys(SKILLS)
         for skill in {*reviews, *cards}:
-            due_at[skill] = self._due_at(reviews.get(skill, []), cards.get(skill, []))
+            own_reviews = self._up_to_last_made_here(reviews.get(skill, []))
+            due_at[skill] = self._due_at(own_reviews, cards.get(skill, []))
         return due_at
 
     def _due_at(self, reviews: Sequence[Review], cards: Sequence[AnkiEvent]) -> int | None:
         """The earliest date that Anki has set since the last review made here, or else that review's."""
-        reviews = self._up_to_last_made_here(reviews)
         dates = []
         for card in cards:
             if card.due_at is not None and (not reviews or card.follows(reviews[-1])):

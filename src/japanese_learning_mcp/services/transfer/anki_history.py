@@ -64,7 +64,8 @@ class HistorySaver:
         misread = [review for review in entry.reviews if scores.get(review.anki_id, TOP_SCORE) < review.score]
         if previews or misread:
             self._mend(self.txn.select(REVIEWS, f"WHERE {_LIVE} ORDER BY at, seq", family), previews, misread)
-        self._add_reviews(seq, [review for review in entry.reviews if review.anki_id not in scores])
+        if unseen := [review for review in entry.reviews if review.anki_id not in scores]:
+            self._add_reviews(seq, unseen)
         self._add_resets(seq, entry, events)
         self._update_dates(seq, entry.dates, anki_cards.latest_dates(events))
         return self.counts - before
