@@ -1,7 +1,10 @@
-"""Every kind of write in seeded random order, against a model that is simple enough to trust."""
+"""Every kind of write, wrong clocks and replaced files in seeded random order, against a model simple enough to trust."""
 
+import os
+import shutil
 import tempfile
 from contextlib import ExitStack
+from copy import deepcopy
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
@@ -13,8 +16,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 import rules
 from japanese_learning_mcp.clock import DAY, iso
+from japanese_learning_mcp.db.restore import restore
 from japanese_learning_mcp.models.terms import SKILLS
-from support import Refused, discrepancies_of, items_of, tutor_on, vocabulary
+from support import Refused, discrepancies_of, items_of, sql, tutor_on, vocabulary
 
 WORDS = st.sampled_from("甲乙丙丁")
 REVIEW_TYPES = st.sampled_from([*SKILLS, "mixed"])
@@ -41,18 +45,22 @@ class Merged(Fact):
 
 
 @dataclass(kw_only=True)
-class Reviewed(Fact):
-    id: str
-    review_type: str
-    score: int
+class Event(Fact):
     at: int
+    entered_at: int
 
 
 @dataclass(kw_only=True)
-class MasterySet(Fact):
+class Reviewed(Event):
+    id: str
+    review_type: str
+    score: int
+
+
+@dataclass(kw_only=True)
+class MasterySet(Event):
     skill: str
     value: float
-    at: int
 
 
 @dataclass(kw_only=True)
@@ -114,13 +122,24 @@ class Model:
         switches = self.facts_of(Switched)
         return switches[-1].scheduler if switches else "fixed"
 
-    def events(self, item, *kinds):
-        own = [fact for fact in self.facts_of(*kinds) if self.root(fact.item) == item]
-        return sorted(own, key=attrgetter("at"))
+    def entered(self, item, *kinds):
+        return [fact for fact in self.facts_of(*kinds) if self.root(fact.item) == item]
+
+    def in_true_order(self, item, *kinds):
+        """By time while the clock ran forward, and by entry if nothing was entered late. With both it is unknown."""
+        events = self.entered(item, *kinds)
+        if events == sorted(events, key=attrgetter("entered_at")):
+            return sorted(events, key=attrgetter("at"))
+        if all(event.at == event.entered_at for event in events):
+            return events
+        return None
 
     def mastery(self, item):
+        events = self.in_true_order(item, Reviewed, MasterySet)
+        if events is None:
+            return None
         mastery = dict.fromkeys(SKILLS, 0.0)
-        for event in self.events(item, Reviewed, MasterySet):
+        for event in events:
             if isinstance(event, MasterySet):
                 mastery[event.skill] = event.value
                 continue
@@ -129,23 +148,32 @@ class Model:
                     mastery[skill] = rules.mastery_after(mastery[skill], event.score)
         return mastery
 
-    def fixed_due_at(self, item):
-        reviews = self.events(item, Reviewed)
-        if not reviews:
-            return None
-        return iso(reviews[-1].at + rules.WAIT_SECONDS[reviews[-1].score])
+    def deciding_review(self, item):
+        """A review of the moment is the latest, whatever the clock said before it."""
+        reviews = self.entered(item, Reviewed)
+        if reviews[-1].at == reviews[-1].entered_at:
+            return reviews[-1]
+        in_order = self.in_true_order(item, Reviewed)
+        return in_order[-1] if in_order else None
 
 
 class MemoryMachine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.stack = ExitStack()
-        folder = self.stack.enter_context(tempfile.TemporaryDirectory())
-        self.tutor = self.stack.enter_context(tutor_on(Path(folder, "m.db")))
+        self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
+        self.database = self.folder / "m.db"
+        self.tutor = self.stack.enter_context(tutor_on(self.database))
         self.model = Model()
+        self.copies = []
+
+    @property
+    def now(self):
+        return self.tutor.clock.now
 
     def teardown(self):
-        self.stack.close()
+        with self.stack:
+            assert sql(self.database, "PRAGMA integrity_check") == [("ok",)]
 
     @rule(
         word=WORDS,
@@ -163,31 +191,32 @@ class MemoryMachine(RuleBasedStateMachine):
             return
         arguments = vocabulary(word, item_id=word)
         arguments[f"{skill}_mastery"] = value
+        before = self.tutor.item(word)["mastery"][skill]
         result = self.tutor.upsert_item(**arguments)
-        if self.model.mastery(item)[skill] != pytest.approx(value, abs=1e-7):
-            self.model.note(result, MasterySet, item=item, skill=skill, value=value, at=self.tutor.clock.now)
+        if before != value:
+            self.model.note(result, MasterySet, item=item, skill=skill, value=value, at=self.now, entered_at=self.now)
         self.model.note(result, item=item)
 
     @rule(word=WORDS, review_type=REVIEW_TYPES, score=SCORES, days_ago=st.sampled_from([0, 0, 1, 9]))
     def review_in_a_session(self, word, review_type, score, days_ago):
-        at = self.tutor.clock.now - days_ago * DAY
+        at = self.now - days_ago * DAY
         grade = {"review_type": review_type, "score": score}
         result = self.tutor.record_session(
             items=[vocabulary(word, tags=[review_type])], reviews=[{"item_id": word, **grade}], occurred_at=iso(at)
         )
         item = result["items"][0]["id"]
         self.model.note_upsert(result, word, item)
-        self.model.note(result, Reviewed, item=item, id=result["reviews"][0]["id"], at=at, **grade)
+        self.model.note(result, Reviewed, item=item, id=result["reviews"][0]["id"], at=at, entered_at=self.now, **grade)
 
     @rule(word=WORDS, review_type=REVIEW_TYPES, score=SCORES, days_ago=st.sampled_from([0, 3]))
     def review(self, word, review_type, score, days_ago):
         item = self.model.item_named(word)
         if item is None:
             return
-        at = self.tutor.clock.now - days_ago * DAY
+        at = self.now - days_ago * DAY
         grade = {"review_type": review_type, "score": score}
         result = self.tutor.submit_review(item_id=word, reviewed_at=iso(at), user_answer="ちがう", **grade)
-        self.model.note(result, Reviewed, item=item, id=result["review"]["id"], at=at, **grade)
+        self.model.note(result, Reviewed, item=item, id=result["review"]["id"], at=at, entered_at=self.now, **grade)
 
     @rule(first=WORDS, second=WORDS)
     def merge(self, first, second):
@@ -229,6 +258,31 @@ class MemoryMachine(RuleBasedStateMachine):
     def wait(self, minutes):
         self.tutor.clock.advance(minutes=minutes)
 
+    @rule(minutes=st.sampled_from([-2, -1500, -365 * 1440, 365 * 1440]))
+    def set_the_clock(self, minutes):
+        self.tutor.clock.advance(minutes=minutes)
+
+    @rule(by_hand=st.booleans())
+    def copy_the_file(self, by_hand):
+        path = self.folder / f"copy{len(self.copies)}.db"
+        if by_hand:
+            shutil.copyfile(self.database, path)
+        else:
+            self.tutor.memory.back_up_before("manual").rename(path)
+        self.copies.append((path, deepcopy(self.model)))
+
+    @precondition(lambda self: self.copies)
+    @rule(data=st.data(), way=st.sampled_from(["copied over", "moved over", "restored"]))
+    def replace_the_file(self, data, way):
+        path, model = self.copies[data.draw(st.integers(0, len(self.copies) - 1))]
+        if way == "restored":
+            restore(path, self.database, self.now)
+        elif way == "moved over" and os.name == "posix":
+            Path(shutil.copyfile(path, self.folder / "moved.db")).replace(self.database)
+        else:
+            shutil.copyfile(path, self.database)
+        self.model = deepcopy(model)
+
     @precondition(lambda self: self.model.undoable)
     @rule(data=st.data())
     def undo_change(self, data):
@@ -248,12 +302,19 @@ class MemoryMachine(RuleBasedStateMachine):
         items = items_of(self.tutor.memory)
         assert {item["id"] for item in items} == self.model.items()
         for item in items:
-            assert item["mastery"] == pytest.approx(self.model.mastery(item["id"]), abs=1e-6)
-            due_at = self.model.fixed_due_at(item["id"])
-            if self.model.scheduler() == "fixed":
-                assert item["next_due_at"] == due_at
-            else:
-                assert (item["next_due_at"] is None) == (due_at is None)
+            mastery = self.model.mastery(item["id"])
+            if mastery:
+                assert item["mastery"] == pytest.approx(mastery, abs=1e-6)
+            self.check_date(item)
+
+    def check_date(self, item):
+        if not self.model.entered(item["id"], Reviewed):
+            assert item["next_due_at"] is None
+            return
+        assert item["next_due_at"] is not None
+        review = self.model.deciding_review(item["id"])
+        if review and (self.model.scheduler() == "fixed" or review.score == 0):
+            assert item["next_due_at"] == iso(review.at + rules.WAIT_SECONDS[review.score])
 
     @invariant()
     def equals_a_replay(self):

@@ -12,7 +12,9 @@ def has_focus(txn: Txn, item: Item) -> bool:
     if not item.focus_at or not item.focus_change or not is_recent(item.focus_at, txn.now):
         return False
     reviews = items.newest_rows(txn, REVIEWS, item.seq)
-    return not any(each.passed and each.comes_after(item.focus_at, item.focus_change) for each in reviews)
+    # A mark from a clock that was ahead is ended by any pass that was saved after it.
+    marked_at = item.focus_at if item.focus_at <= txn.now else 0
+    return not any(each.passed and each.comes_after(marked_at, item.focus_change) for each in reviews)
 
 
 def focus_patch(txn: Txn, *, is_on: bool) -> Patch:

@@ -15,6 +15,7 @@ from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.db import backups, lineage, migrate, recovery
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.services.insight import future_reviews
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.state import derived
 
@@ -66,6 +67,9 @@ def _checks(memory: Memory, repair: bool) -> Iterator[Check]:
     yield integrity
     if integrity.status == "ok":
         yield _backups(memory)
+        ahead = memory.read(future_reviews.listed)
+        if ahead:
+            yield Check("clock", "warning", ahead)
         if repair:
             yield _attempt("repair", _repair, memory)
         yield _attempt("derived state", _derived_state, memory)

@@ -1,15 +1,16 @@
 """All that a tutor needs to open a conversation: `get_briefing`."""
 
-from japanese_learning_mcp.clock import day_end, days_between, iso
+from japanese_learning_mcp.clock import ALLOWED_LEAD, day_end, days_between, iso
 from japanese_learning_mcp.models.arguments import NoArguments
 from japanese_learning_mcp.models.tutor_results import Briefing
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.study.due_reviews import follow_ups
 from japanese_learning_mcp.services.study.queue import queue_at
-from japanese_learning_mcp.store.tables import SESSIONS
+from japanese_learning_mcp.store.rows import Session
+from japanese_learning_mcp.store.tables import CHANGES, SESSIONS
 from japanese_learning_mcp.store.txn import Txn
 
-from . import progress, workload
+from . import future_reviews, progress, workload
 from .weak_points import weak_points
 
 _HOW_TO_BEGIN = (
@@ -34,7 +35,7 @@ def get_briefing(txn: Txn, _: NoArguments) -> Briefing:
     days_away = max(0, days_between(last_day, txn.today)) if last_day else None
     exam_date = txn.profile.exam_date
     briefing: Briefing = {
-        "warning": None,
+        "warning": future_reviews.warning(txn),
         "now": iso(txn.now),
         "today": txn.today,
         "profile": views.profile(txn),
@@ -58,15 +59,23 @@ def get_briefing(txn: Txn, _: NoArguments) -> Briefing:
 
 def _add_sessions(txn: Txn, briefing: Briefing) -> None:
     """The last session, and the last plan. A plan outlives sessions that made none, and then says how old it is."""
-    newest_first = "ORDER BY at DESC, seq DESC"
-    last = txn.select_first(SESSIONS, f"WHERE withdrawn_by IS NULL {newest_first}")
-    planned = txn.select_first(SESSIONS, f"WHERE withdrawn_by IS NULL AND next_steps IS NOT NULL {newest_first}")
+    last = _latest_session(txn, "withdrawn_by IS NULL")
+    planned = _latest_session(txn, "withdrawn_by IS NULL AND next_steps IS NOT NULL")
     if last:
         briefing["last_session"] = {**views.session(last), "next_steps": None}
     if planned:
         briefing["next_steps"] = planned.next_steps
         if planned != last:
             briefing["next_steps_from"] = planned.study_day
+
+
+def _latest_session(txn: Txn, where: str) -> Session | None:
+    """The one saved last, whatever the clock said before. Only one that was given an earlier date yields to another."""
+    saved_last = txn.select_first(SESSIONS, f"WHERE {where} ORDER BY seq DESC")
+    if saved_last is None or saved_last.at >= txn.get(CHANGES, saved_last.change).made_at:
+        return saved_last
+    not_ahead = (max(txn.now + ALLOWED_LEAD, saved_last.at),)
+    return txn.select_first(SESSIONS, f"WHERE {where} AND at <= ? ORDER BY at DESC, seq DESC", not_ahead)
 
 
 def _recent_sources(txn: Txn) -> list[str]:

@@ -9,7 +9,7 @@ from japanese_learning_mcp.store import edits, items, keys, states, text_index
 from japanese_learning_mcp.store.tables import ANKI_EVENTS, ITEMS, MASTERY_SETTINGS, MISTAKES, REVIEWS
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
-from . import replay
+from . import replay, timeline
 from .item_history import History
 
 _LIVE_ITEMS = "SELECT seq FROM items WHERE withdrawn_by IS NULL AND merged_into IS NULL"
@@ -22,6 +22,17 @@ _TALLIES = {
 
 
 def history_of(txn: Txn, seq: int) -> History:
+    """An item's history in its true order."""
+    history = _as_stored(txn, seq)
+    moments = timeline.moments_of(history)
+    if timeline.runs_forward(moments):
+        return history
+    changes = as_json(list({moment.change for moment in moments}))
+    rows = txn.rows(f"SELECT seq, made_at, timezone FROM changes WHERE seq {IN_LIST}", (changes,))
+    return timeline.corrected(history, {change: timeline.Entry(made_at, zone) for change, made_at, zone in rows})
+
+
+def _as_stored(txn: Txn, seq: int) -> History:
     family = items.family(txn, seq)
     in_order = f"WHERE item {IN_LIST} AND withdrawn_by IS NULL ORDER BY at, seq"
     parameters = (as_json(family),)

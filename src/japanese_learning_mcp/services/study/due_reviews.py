@@ -12,7 +12,7 @@ from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.filters import filter_for, unknown_name_warning
 from japanese_learning_mcp.store.rows import Item, Mistake
 from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS
-from japanese_learning_mcp.store.txn import Txn
+from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 from .queue import Queue, queue_at
 
@@ -76,7 +76,9 @@ def _mistake_behind(queue: Queue, item: Item) -> Mistake | None:
         return txn.get(MISTAKES, cause.mistake)
     if item.state.last_score is None or item.state.last_score >= PASS_SCORE:
         return None
-    [review] = items.newest_rows(txn, REVIEWS, item.seq, 1)
+    # By its score too, since a wrong clock may have dated an earlier review after it.
+    clauses = f"WHERE item {IN_LIST} AND withdrawn_by IS NULL AND score = ? ORDER BY at DESC, seq DESC LIMIT 1"
+    [review] = txn.select(REVIEWS, clauses, (as_json(items.family(txn, item.seq)), item.state.last_score))
     return txn.select_first(
         MISTAKES, "WHERE item = ? AND review = ? AND withdrawn_by IS NULL", (review.item, review.seq)
     )
