@@ -1,10 +1,10 @@
 """Create or upgrade the database and print its path: `python -m japanese_learning_mcp.init_db`."""
 
-import argparse
 import sys
 
 from . import config
-from .cli.output import prepare_console
+from .cli.output import prepare_console, say
+from .cli.parser import Parser
 from .errors import UserError
 from .services.memory import Memory
 
@@ -16,9 +16,9 @@ def main() -> None:
             memory.open()
     except UserError as error:
         sys.exit(str(error))
-    print(memory.path)
+    say(str(memory.path))
 
 
 if __name__ == "__main__":
-    argparse.ArgumentParser(description=f"Create or upgrade the database at {config.DB_VARIABLE}.").parse_args()
+    Parser(description=f"Create or upgrade the database at {config.DB_VARIABLE}.").parse_args()
     main()

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 
-from . import __version__, config, garbage
+from . import __version__, config, garbage, logs
 from .clock import Clock, system_clock
 from .errors import UserError
 from .services.memory import Memory
@@ -40,6 +40,7 @@ def build_server(memory: Memory, *, all_tools: bool, extensions: Sequence[Extens
 
 def main() -> None:
     """Serve until the client closes stdin. Logs go to stderr only."""
+    logs.send_to_stderr()
     _serve(system_clock)
 
 

@@ -1,8 +1,9 @@
 """The flags and the summary of `import`. What each kind of file gives is tested in tests/importers."""
 
+import openpyxl
 import pytest
 
-from support import Refused, stored_items
+from support import ROOT, Refused, stored_items
 
 
 @pytest.fixture
@@ -54,3 +55,50 @@ def test_a_whole_memory_is_not_imported_beside_another_file(tutor, cli, words, t
     cli("export", "-o", tmp_path / "all.jsonl")
     with pytest.raises(Refused, match="on its own"):
         cli("import", words, tmp_path / "all.jsonl")
+
+
+@pytest.mark.parametrize(
+    "flag",
+    "--status=mastered --item-type=kanji --jlpt-level=N1 --tag=a --deck=a --encoding=gbk --map=word=1".split(),
+)
+def test_a_whole_memory_refuses_the_flags_for_rows(cli, database, flag):
+    with pytest.raises(Refused, match=f"Leave out {flag.partition('=')[0]}"):
+        cli("import", ROOT / "tests" / "fixtures" / "format1.jsonl", flag)
+    assert not database.exists()
+
+
+def test_a_workbook_has_no_encoding(cli, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["橋", "はし"])
+    book.save(tmp_path / "words.xlsx")
+    with pytest.raises(Refused, match="--encoding is for text files"):
+        cli("import", tmp_path / "words.xlsx", "--encoding", "gbk")
+
+
+def test_a_field_is_not_mapped_twice(cli, words):
+    with pytest.raises(Refused, match="two columns for expression"):
+        cli("import", words, "--map", "word=1", "--map", "expression=2")
+
+
+def test_status_says_when_it_passed_over_saved_items(cli, words):
+    assert cli("import", words, "--status", "learning")["warnings"] == []
+    [warning] = cli("import", words, "--status", "mastered")["warnings"]
+    assert "--status is for new items. 2 rows" in warning
+
+
+@pytest.mark.parametrize(
+    ("folder", "pattern", "count"),
+    [
+        ("[日语]N1", "*.csv", 3),
+        (".", "[日语]N1/*.csv", 3),
+        (".", "[日语]*/*.csv", 3),
+        ("[日语]N1", "[新]*.csv", 1),
+        ("[日语]N1", "[12].csv", 2),
+    ],
+)
+def test_brackets_in_a_name_do_not_spoil_a_pattern(cli, tmp_path, monkeypatch, folder, pattern, count):
+    (tmp_path / "[日语]N1").mkdir()
+    for name, word in {"1": "橋", "2": "箸", "[新]3": "端", "~$1": "嘴"}.items():
+        (tmp_path / "[日语]N1" / f"{name}.csv").write_text(f"{word},はし\n", encoding="utf-8")
+    monkeypatch.chdir(tmp_path / folder)
+    assert cli("import", pattern)["created"] == count

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from japanese_learning_mcp import __version__
-from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.errors import UserError, printable
 
 from .output import prepare_console
+from .parser import Parser
 
 PROGRAM = "japanese-learning-mcp"
 COMMANDS = {
@@ -36,7 +37,7 @@ def command_module(name: str) -> ModuleType:
 def build_parser(commands: Sequence[str]) -> argparse.ArgumentParser:
     """Only the named commands are imported, since some of them load the whole SDK."""
     description = "A local memory for your AI Japanese tutor. With no command it serves MCP over stdio."
-    parser = argparse.ArgumentParser(PROGRAM, description=description, allow_abbrev=False)
+    parser = Parser(PROGRAM, description=description, allow_abbrev=False)
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
@@ -66,5 +67,5 @@ def run(argv: Sequence[str]) -> int:
         return _INTERRUPTED
     except Exception as error:
         message = f"Internal error ({type(error).__name__}: {error}). `{PROGRAM} doctor` may show why."
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
     return 1

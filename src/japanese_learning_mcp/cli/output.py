@@ -4,12 +4,12 @@ import argparse
 import codecs
 import io
 import json
-import re
 import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+from japanese_learning_mcp import logs
+from japanese_learning_mcp.errors import printable, printable_json
 
 
 def prepare_console() -> None:
@@ -17,6 +17,7 @@ def prepare_console() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    logs.send_to_stderr()
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
@@ -24,8 +25,8 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def say(text: str = "") -> None:
-    """Print without control characters, since saved text must not be able to steer the terminal."""
-    print(_CONTROL.sub("", text), flush=True)
+    """Print with control characters spelled out, since saved text must not be able to steer the terminal."""
+    print(printable(text), flush=True)
 
 
 def report(arguments: argparse.Namespace, result: Mapping[str, Any], lines: Iterable[str]) -> None:
@@ -35,7 +36,7 @@ def report(arguments: argparse.Namespace, result: Mapping[str, Any], lines: Iter
         return
     members = {name: value for name, value in result.items() if value is not None}
     is_utf8 = codecs.lookup(sys.stdout.encoding or "ascii").name == "utf-8"
-    print(json.dumps(members, ensure_ascii=not is_utf8, indent=2))
+    print(printable_json(json.dumps(members, ensure_ascii=not is_utf8, indent=2)))
 
 
 def listed_counts(counts: Mapping[str, int]) -> str:

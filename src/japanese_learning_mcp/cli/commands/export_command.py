@@ -2,13 +2,13 @@
 
 import argparse
 from pathlib import Path
-from typing import TextIO
 
 from japanese_learning_mcp.cli.destinations import output_path
 from japanese_learning_mcp.cli.existing import existing_memory
 from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.exporters import anki, csv, jsonl, markdown
+from japanese_learning_mcp.exporters.readable import ReadableFile
 from japanese_learning_mcp.files import replacing
 from japanese_learning_mcp.services.transfer import whole_memory
 from japanese_learning_mcp.services.transfer.notebook import read_notebook
@@ -34,8 +34,8 @@ def run(arguments: argparse.Namespace) -> None:
     with existing_memory() as memory:
         path = output_path(arguments.output, memory.path)
         chosen = _format_of(path, arguments.format)
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as out, memory.snapshot() as txn:
-            _write(txn, chosen, out)
+        with replacing(path) as draft, memory.snapshot() as txn:
+            _write(txn, chosen, draft)
     report(arguments, {"path": str(path), "format": chosen}, [f"Wrote {path}"])
 
 
@@ -51,14 +51,16 @@ def _format_of(path: Path, asked: str | None) -> str:
     return chosen
 
 
-def _write(txn: Txn, chosen: str, out: TextIO) -> None:
+def _write(txn: Txn, chosen: str, path: Path) -> None:
     if chosen == "jsonl":
-        jsonl.write(out, whole_memory.history_rows(txn))
+        with path.open("w", encoding="utf-8", newline="") as exact:
+            jsonl.write(exact, whole_memory.history_rows(txn))
         return
     notebook = read_notebook(txn)
-    if chosen == "csv":
-        csv.write(out, notebook.items)
-    elif chosen == "markdown":
-        markdown.write(out, notebook)
-    else:
-        anki.write(out, notebook)
+    with ReadableFile(path) as out:
+        if chosen == "csv":
+            csv.write(out, notebook.items)
+        elif chosen == "markdown":
+            markdown.write(out, notebook)
+        else:
+            anki.write(out, notebook)

@@ -27,6 +27,9 @@ from japanese_learning_mcp.store.txn import Txn
 T = TypeVar("T")
 _LISTED = 10
 _FIELD_BY_SHORT_NAME = {"word": "expression", "level": "jlpt_level"}
+_FLAGS_FOR_ROWS = ("map", "status", "item_type", "jlpt_level", "tag", "deck", "encoding")
+# Office keeps such a hidden file beside each one that is open.
+_OFFICE_LOCK_PREFIX = "~$"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -64,6 +67,11 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.dry_run:
         result["dry_run"] = True
         result["change_id"] = None
+    already_saved = result["updated"] + result["unchanged"]
+    if arguments.status and already_saved:
+        result["warnings"].append(
+            f"--status is for new items. {already_saved:,} rows named items that were saved already, which keep theirs."
+        )
     report(arguments, result, _summary(result))
 
 
@@ -75,9 +83,21 @@ def _paths(names: list[str]) -> list[Path]:
         if path.exists():
             paths.append(path)
         else:
-            matches = sorted(glob.glob(str(path)))  # noqa: PTH207
-            paths += [Path(match) for match in matches] or [path]
+            paths += _matching(path) or [path]
     return paths
+
+
+def _matching(pattern: Path) -> list[Path]:
+    """Brackets are common in names, as in `[日语]N1`, so they are a set of characters only if nothing has them."""
+    folder = next((parent for parent in pattern.parents if parent.is_dir()), None)
+    if folder is None:
+        return []
+    rest = str(pattern.relative_to(folder))
+    names = glob.glob(rest.replace("[", "[[]"), root_dir=folder)  # noqa: PTH207
+    if not names:
+        names = glob.glob(rest, root_dir=folder)  # noqa: PTH207
+    paths = [folder / name for name in sorted(names)]
+    return [path for path in paths if not path.name.startswith(_OFFICE_LOCK_PREFIX)]
 
 
 def _read(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], ImportReport]:
@@ -85,16 +105,28 @@ def _read(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], I
     if any(map(jsonl.is_export, paths)):
         if len(paths) > 1:
             raise UserError("A .jsonl export holds a whole memory, so import it on its own.")
+        _refuse_flags_for_rows(arguments)
         return partial(_save_whole_memory, paths[0])
     tags = tuple(UpdateItems.parse({"add_tags": arguments.tag}).add_tags or ())
     overrides = entries.Overrides(arguments.status, arguments.item_type, arguments.jlpt_level, tags)
     options = Options(_chosen_columns(arguments.map), arguments.deck, arguments.encoding)
     parsed = reading.read_files(_with_progress(paths, "Reading", "files"), options)
+    if arguments.encoding and not parsed.encodings:
+        raise UserError("--encoding is for text files, and none was given. Leave it out. Nothing was imported.")
     return partial(_save_entries, parsed, overrides)
 
 
+def _refuse_flags_for_rows(arguments: argparse.Namespace) -> None:
+    given = [f"--{name.replace('_', '-')}" for name in _FLAGS_FOR_ROWS if getattr(arguments, name)]
+    if given:
+        raise UserError(
+            f"A .jsonl export holds a whole memory, which is imported as it is. Leave out {', '.join(given)}. "
+            "Nothing was imported."
+        )
+
+
 def _chosen_columns(pairs: list[str]) -> dict[str, str]:
-    columns = {}
+    columns: dict[str, str] = {}
     for pair in pairs:
         name, _, column = pair.partition("=")
         name = name.strip().lower()
@@ -103,7 +135,8 @@ def _chosen_columns(pairs: list[str]) -> dict[str, str]:
             raise UserError(
                 f"--map {quote(pair)} must be FIELD=COLUMN, such as expression=2. Fields: {', '.join(FIELDS)}."
             )
-        columns[field] = column.strip()
+        if columns.setdefault(field, column.strip()) != column.strip():
+            raise UserError(f"--map gives two columns for {field}. A field is read from one.")
     return columns
 
 
