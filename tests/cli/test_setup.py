@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.rpc import Server
-from japanese_learning_mcp.cli.clients import jsonc
+from japanese_learning_mcp.cli.clients import configs, jsonc
 from japanese_learning_mcp.cli.clients.configs import CLIENTS, config_path
 from support import Refused
 
@@ -54,6 +54,44 @@ def test_the_packaged_claude_desktop_is_preferred_on_windows(home):
     packaged = home / "AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude"
     packaged.mkdir(parents=True)
     assert config_path("claude-desktop", "win32").parent == packaged
+
+
+@pytest.fixture
+def windows_claude(home, monkeypatch):
+    """The ordinary file and the packaged one. Both folders exist, and `setup` chooses as it does on Windows."""
+    monkeypatch.setattr(configs, "config_path", lambda client: config_path(client, "win32"))
+    folders = (home / "AppData/Roaming/Claude", home / "AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude")
+    for folder in folders:
+        folder.mkdir(parents=True)
+    return [folder / "claude_desktop_config.json" for folder in folders]
+
+
+def test_a_packaged_claude_desktop_without_its_own_file_keeps_the_ordinary_one(cli, windows_claude):
+    ordinary, packaged = windows_claude
+    ordinary.write_text('{"mcpServers": {"other": {}}}', encoding="utf-8")
+    assert "warning" not in cli("setup", "claude-desktop")
+    assert set(json.loads(ordinary.read_bytes())["mcpServers"]) == {"other", "japanese-learning"}
+    assert not packaged.exists()
+
+
+def test_the_packaged_file_wins_and_the_servers_that_it_hides_are_named(cli, home, windows_claude):
+    ordinary, packaged = windows_claude
+    (home / "AppData/Local/Packages/Claude_a/LocalCache/Roaming/Claude").mkdir(parents=True)
+    ordinary.write_text('{"mcpServers": {"both": {}, "hidden": {}}}', encoding="utf-8")
+    packaged.write_text('{"mcpServers": {"both": {}}}', encoding="utf-8")
+    result = cli("setup", "claude-desktop")
+    assert result["path"] == str(packaged)
+    assert "also lists hidden, but" in result["warning"]
+
+
+def test_setup_says_how_to_free_codex_of_a_server_that_is_gone(cli):
+    printed = cli("setup", "codex", "--print", as_json=False)
+    assert list(tomllib.loads(printed)["mcp_servers"]) == ["japanese-learning"]
+    first = cli("setup", "codex", as_json=False)
+    again = cli("setup", "codex", as_json=False)
+    for text in (printed, first, again, cli("setup", "codex")["warning"]):
+        assert "codex mcp remove japanese-learning" in text
+        assert str(config_path("codex")) in text
 
 
 @pytest.mark.parametrize("client", CLIENTS)

@@ -16,6 +16,7 @@ from . import jsonc
 
 ENTRY_NAME = "japanese-learning"
 _BYTE_ORDER_MARK = "\ufeff"
+_CLAUDE_DESKTOP_FILE = Path("Claude", "claude_desktop_config.json")
 
 
 class Client(NamedTuple):
@@ -42,9 +43,9 @@ def config_path(client: str, platform: str = sys.platform) -> Path:
     home = config.absolute_path("~")
     settings = _settings_folder(home, platform)
     if client == "claude-desktop" and platform == "win32":
-        settings = _packaged_claude_settings(home) or settings
+        return _windows_claude_file(home, settings / _CLAUDE_DESKTOP_FILE)
     return {
-        "claude-desktop": settings / "Claude" / "claude_desktop_config.json",
+        "claude-desktop": settings / _CLAUDE_DESKTOP_FILE,
         "claude-code": _folder("CLAUDE_CONFIG_DIR", home) / ".claude.json",
         "codex": _folder("CODEX_HOME", home / ".codex") / "config.toml",
         "cursor": home / ".cursor" / "mcp.json",
@@ -61,14 +62,38 @@ def _settings_folder(home: Path, platform: str) -> Path:
     return _folder("XDG_CONFIG_HOME", home / ".config")
 
 
-def _packaged_claude_settings(home: Path) -> Path | None:
-    """The packaged build reads its own copy of AppData, though its Edit Config button opens the ordinary one."""
+def _windows_claude_file(home: Path, ordinary: Path) -> Path:
+    """The packaged build reads its own copy of a file in AppData if it has one, and otherwise the ordinary file.
+
+    So a new file in the package would hide the servers in the ordinary one.
+    """
     packages = _folder("LOCALAPPDATA", home / "AppData" / "Local") / "Packages"
-    for package in sorted(packages.glob("Claude_*")):
-        settings = package / "LocalCache" / "Roaming"
-        if (settings / "Claude").is_dir():
-            return settings
-    return None
+    packaged = [package / "LocalCache" / "Roaming" / _CLAUDE_DESKTOP_FILE for package in packages.glob("Claude_*")]
+    packaged.sort()
+    for path in [*packaged, ordinary]:
+        if path.is_file():
+            return path
+    for path in packaged:
+        if path.parent.is_dir():
+            return path
+    return ordinary
+
+
+def hidden_claude_servers(path: Path) -> tuple[Path, list[str]]:
+    """Claude Desktop's ordinary file on Windows, and the servers in it that the packaged file at `path` hides."""
+    ordinary = _settings_folder(config.absolute_path("~"), "win32") / _CLAUDE_DESKTOP_FILE
+    if "LocalCache" not in path.parts:
+        return ordinary, []
+    in_use = {ENTRY_NAME, *_claude_servers(path)}
+    return ordinary, [name for name in _claude_servers(ordinary) if name not in in_use]
+
+
+def _claude_servers(path: Path) -> list[str]:
+    try:
+        document = _checked_table(jsonc.loads(path.read_text(encoding="utf-8-sig")))
+        return list(_checked_table(document.get(CLIENTS["claude-desktop"].root_key)))
+    except (OSError, ValueError, RecursionError):
+        return []
 
 
 def _folder(variable: str, default: Path) -> Path:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.cli.clients.configs import CLIENTS, ConfigFile
+from japanese_learning_mcp.cli.clients.configs import CLIENTS, ENTRY_NAME, ConfigFile, hidden_claude_servers
 from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.files import copy_file, unused_path, write_text
 from japanese_learning_mcp.services.memory import Memory
@@ -26,14 +26,19 @@ def run(arguments: argparse.Namespace) -> None:
     database = config.chosen_database_path() or file.database or config.database_path()
     entry = _entry(arguments, file.entry, database)
     result = {"client": arguments.client, "path": str(file.path), "database": str(database), "entry": entry}
+    warnings = list(_warnings(arguments, file.path, entry))
+    if warnings:
+        result["warning"] = " ".join(warnings)
     if arguments.print:
-        report(arguments, result, [file.with_entry(entry).rstrip()])
+        # Only Codex has a warning here, and its file takes comments.
+        comments = [f"# {warning}" for warning in warnings]
+        report(arguments, result, [file.with_entry(entry).rstrip(), *comments])
         return
     with Memory(database) as memory:
         memory.open()
     title = CLIENTS[arguments.client].title
     if entry == file.entry:
-        report(arguments, result | {"action": "unchanged"}, [f"{title} is set up already, in {file.path}"])
+        report(arguments, result | {"action": "unchanged"}, [f"{title} is set up already, in {file.path}", *warnings])
         return
     copy = _rewrite(file.path, file.with_entry(entry))
     result["action"] = "updated" if file.entry else "created"
@@ -42,7 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
         result["backup"] = str(copy)
         lines.append(f"The earlier file is kept as {copy}")
     lines.extend(_advice(title, database))
-    report(arguments, result, lines)
+    report(arguments, result, [*lines, *warnings])
 
 
 def _entry(arguments: argparse.Namespace, existing: dict[str, Any], database: Path) -> dict[str, Any]:
@@ -66,6 +71,18 @@ def _rewrite(path: Path, text: str) -> Path | None:
     write_text(path, text)
     path.chmod(mode)
     return copy
+
+
+def _warnings(arguments: argparse.Namespace, path: Path, entry: dict[str, Any]) -> Iterator[str]:
+    if arguments.client == "codex" and entry["required"]:
+        yield "Codex will not start without this server, so remove it before you move or delete this installation."
+        yield f"To do so, then or later, run: codex mcp remove {ENTRY_NAME}"
+        yield f"Or delete the [mcp_servers.{ENTRY_NAME}] table and its env table from {path}"
+    if arguments.client == "claude-desktop" and not arguments.print:
+        ordinary, hidden = hidden_claude_servers(path)
+        if hidden:
+            yield f"{ordinary} also lists {', '.join(hidden)}, but the packaged app reads {path} instead."
+            yield "If you want those servers, copy their entries across."
 
 
 def _advice(title: str, database: Path) -> Iterator[str]:
