@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,9 +29,14 @@ _ON_WINDOWS = (
 _ON_MACOS = ("Google Chrome", "Microsoft Edge", "Chromium")
 _FLAGS = (
     "--headless --disable-gpu --no-first-run --no-pdf-header-footer --disable-extensions --disable-sync "
-    "--disable-background-networking --disable-component-update --disable-quic --use-mock-keychain"
+    "--disable-background-networking --disable-component-update --disable-quic --use-mock-keychain "
+    # Under a compatibility layer, and in an administrator's terminal, the browser would start another and exit.
+    "--edge-skip-compat-layer-relaunch --do-not-de-elevate"
 ).split()
 _TIMEOUT_SECONDS = 120
+_RELAUNCH_SECONDS = 30
+_POLL_SECONDS = 0.1
+_END_OF_PDF = b"%%EOF"
 
 
 def find_browser() -> str | None:
@@ -68,12 +74,33 @@ def print_to_pdf(html: str, target: Path) -> None:
         command = _command(browser, page, printed, profile=folder / "profile")
         try:
             quiet = subprocess.DEVNULL
-            subprocess.run(command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=_TIMEOUT_SECONDS, check=False)
+            ended = subprocess.run(
+                command, stdin=quiet, stdout=quiet, stderr=quiet, timeout=_TIMEOUT_SECONDS, check=False
+            )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise UserError(f"{browser} could not print the PDF ({type(error).__name__}).") from error
-        if not printed.exists():
+        # One that exits without an error may have left the work to a second process.
+        patience = _RELAUNCH_SECONDS if ended.returncode == 0 else 0
+        if not _becomes_whole(printed, patience):
             raise UserError(f"{browser} did not print the PDF.")
         copy_file(printed, target)
+
+
+def _becomes_whole(pdf: Path, seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
+    while not _is_whole(pdf):
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
+    return True
+
+
+def _is_whole(pdf: Path) -> bool:
+    try:
+        return pdf.read_bytes().rstrip().endswith(_END_OF_PDF)
+    except OSError:
+        # It is not there yet, or on Windows its writer still holds it.
+        return False
 
 
 def _command(browser: str, page: Path, printed: Path, profile: Path) -> list[str]:
