@@ -121,3 +121,17 @@ def test_a_merge_that_would_copy_a_homographs_reading_is_refused(tutor):
     tutor.save("空", "そら", homograph=True)
     tutor.save("そら", "そら")
     assert "would duplicate" in tutor.refusal("merge_items", keep_item_id=unread["id"], merge_item_id="そら")
+
+
+def test_an_item_that_a_merge_took_past_the_limits_can_be_saved_back(tutor):
+    for word in ("分かる", "解る"):
+        tutor.save(word, notes=word[0] * 5_000, tags=[f"{word}{number}" for number in range(501)])
+    item = tutor.merge_items(keep_item_id="分かる", merge_item_id="解る")["item"]
+    assert item["notes"] == "分" * 5_000 + "\n" + "解" * 5_000
+    as_it_is = {name: item[name] for name in ("item_type", "expression", "notes", "tags")}
+    assert tutor.upsert_item(**as_it_is)["action"] == "unchanged"
+    assert tutor.record_session(items=[as_it_is | {"meaning_en": "to understand"}])["items"][0]["action"] == "updated"
+    assert "at most 5,000" in tutor.refusal("upsert_item", **as_it_is | {"notes": item["notes"] + "!"})
+    assert "at most 5,000" in tutor.refusal("upsert_item", **as_it_is | {"expression": "判る"})
+    assert "too many" in tutor.refusal("upsert_item", **as_it_is | {"expression": "判る"})
+    assert "at most 200" in tutor.refusal("upsert_item", **as_it_is | {"tags": ["x" * 201]})

@@ -55,6 +55,20 @@ class _Shape(NamedTuple):
 _PLAIN = _Shape(None, {})
 
 
+class _Cuttable(NamedTuple):
+    """A list inside a result."""
+
+    rows: list[Any]
+    mark: Fit | None = None
+
+    def cut_a_tenth(self) -> None:
+        count = max(1, len(self.rows) // 10)
+        if self.mark is Fit.NEWEST_LAST:
+            del self.rows[:count]
+        else:
+            del self.rows[-count:]
+
+
 @cache
 def result_type_of(function: Callable[..., object]) -> type:
     """The type that a service function is annotated to return."""
@@ -94,7 +108,7 @@ def _attempts(result: Mapping[str, Any], shape: _Shape, budget: Budget) -> Itera
         smaller = _clipped(result, shape, 2 * width, width)
         yield smaller
         if budget.fewest_rows:
-            lists_of_rows = [value for value in smaller.values() if _is_rows(value)]
+            lists_of_rows = [_Cuttable(value) for value in smaller.values() if _is_rows(value)]
             yield from _with_fewer_rows(smaller, lists_of_rows, budget.fewest_rows)
     if budget.keeps_every_row:
         narrowest = _clipped(result, shape, 2 * _NARROWEST, _NARROWEST)
@@ -124,14 +138,14 @@ def _clipped(value: Any, shape: _Shape, width: int, row_width: int) -> Any:
     return copy
 
 
-def _with_fewer_rows(result: Result, lists: list[list[Any]], fewest: int) -> Iterator[Result]:
+def _with_fewer_rows(result: Result, lists: list[_Cuttable], fewest: int) -> Iterator[Result]:
     """Cut a tenth off the longest of `lists`, which are part of `result`, again and again."""
     while True:
-        cuttable = [rows for rows in lists if len(rows) > fewest]
+        cuttable = [each for each in lists if len(each.rows) > fewest]
         if not cuttable:
             return
-        longest = max(cuttable, key=lambda rows: len(as_json(rows)))
-        del longest[-max(1, len(longest) // 10) :]
+        longest = max(cuttable, key=lambda each: len(as_json(each.rows)))
+        longest.cut_a_tenth()
         result["has_more"] = True
         yield result
 
@@ -153,11 +167,11 @@ def _is_rows(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(row, dict) for row in value)
 
 
-def _counted_lists(value: Any, shape: _Shape) -> Iterator[list[Any]]:
+def _counted_lists(value: Any, shape: _Shape) -> Iterator[_Cuttable]:
     if shape.mark is Fit.UNCOUNTED:
         return
     if isinstance(value, list):
-        yield value
+        yield _Cuttable(value, shape.mark)
     elif isinstance(value, dict):
         for name, each in value.items():
             yield from _counted_lists(each, shape.keys.get(name, _PLAIN))

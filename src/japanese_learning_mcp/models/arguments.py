@@ -22,13 +22,13 @@ from .terms import (
     Scheduler,
     Status,
 )
-from .validation import Arguments
+from .validation import Arguments, NeverZero
 
 Word = Annotated[str, Field(min_length=1, max_length=WORD_LIMIT)]
 Line = Annotated[str, Field(max_length=MEANING_LIMIT)]
 Text = Annotated[str, Field(min_length=1, max_length=TEXT_LIMIT)]
 Mastery = Annotated[float, Field(ge=0, le=1)]
-Limit = Annotated[int, Field(ge=1, le=PAGE_LIMIT)]
+Limit = Annotated[int, Field(ge=1, le=PAGE_LIMIT), NeverZero]
 Offset = Annotated[int, Field(ge=0, le=999_999)]
 ItemField = Literal["reading", "meaning_zh", "meaning_ja", "meaning_en", "jlpt_level", "notes", "source", "tags"]
 ProfileField = Literal[
@@ -66,19 +66,22 @@ class SearchItems(StatusFilters):
 
 
 class UpsertItem(Arguments):
+    # Meanings, notes, source and tags have their limits in the service, which lets a stored value be sent back.
+    unbounded_lists = ("tags",)
+
     item_type: ItemType = Field(description="Kind of item")
     expression: Word = Field(description="Dictionary form; label a sense as in 〜そうだ（伝聞）")
     reading: Word | None = Field(None, description="In kana")
-    meaning_zh: Line | None = Field(None, description="Chinese meaning")
-    meaning_ja: Line | None = Field(None, description="Japanese meaning")
-    meaning_en: Line | None = Field(None, description="English meaning")
+    meaning_zh: str | None = Field(None, description="Chinese meaning")
+    meaning_ja: str | None = Field(None, description="Japanese meaning")
+    meaning_en: str | None = Field(None, description="English meaning")
     jlpt_level: JlptLevel | None = Field(None, description="Omit if unsure")
     status: Status | None = Field(
         None, description="learning (default): queued; backlog: for later; mastered: known; archived: retired"
     )
-    notes: Text | None = Field(None, description="Replaces stored notes")
-    source: Line | None = Field(None, description="Where it was met")
-    tags: list[Word] | None = Field(None, description="Tags to add")
+    notes: str | None = Field(None, description="Replaces stored notes")
+    source: str | None = Field(None, description="Where it was met")
+    tags: list[str] | None = Field(None, description="Tags to add")
     recognition_mastery: Mastery | None = Field(None, description="0-1. Rarely needed: reviews move mastery")
     recall_mastery: Mastery | None = Field(None, description="0-1, likewise")
     listening_mastery: Mastery | None = Field(None, description="0-1, likewise")
@@ -129,7 +132,9 @@ class SubmitReview(Arguments):
         description="0 no idea, 1 familiar but wrong, 2 needed a hint, 3 right but hesitant, 4 quick and right, "
         "5 used actively and naturally",
     )
-    response_time_ms: Annotated[int, Field(ge=0, le=10**9)] | None = Field(None, description="Only if measured")
+    response_time_ms: Annotated[int, Field(ge=0, le=10**9), NeverZero] | None = Field(
+        None, description="Only if measured"
+    )
     error_type: ProblemType | None = Field(None, description="What went wrong")
     notes: Text | None = Field(None, description="Remark on this attempt")
     reviewed_at: Text | None = Field(None, description=_WHEN)
@@ -153,7 +158,7 @@ class SearchHistory(Arguments):
 
 
 class GetProgress(Arguments):
-    days: int = Field(7, ge=1, le=366, description="Days to look back: 1-366, default 7")
+    days: Annotated[int, NeverZero] = Field(7, ge=1, le=366, description="Days to look back: 1-366, default 7")
 
 
 class AnalyzeText(Arguments):
@@ -191,7 +196,7 @@ class UpdateProfile(Arguments):
     exam_date: Text | None = Field(None, description="YYYY-MM-DD")
     timezone: Text | None = Field(None, description="Such as Asia/Shanghai; default the computer's")
     scheduler: Scheduler | None = Field(None, description="fixed (default): the last score sets the wait; fsrs adapts")
-    desired_retention: Annotated[float, Field(ge=0.7, le=0.99)] | None = Field(
+    desired_retention: Annotated[float, Field(ge=0.7, le=0.99), NeverZero] | None = Field(
         None, description="For fsrs: 0.7-0.99, default 0.9"
     )
     new_per_day: Annotated[int, Field(ge=0, le=1000)] | None = Field(

@@ -13,6 +13,8 @@ class Fit(Enum):
     UNCOUNTED = auto()
     # Left out as a last resort.
     SPARE = auto()
+    # A list that is cut short at its start.
+    NEWEST_LAST = auto()
 
 
 Id = Annotated[str, Fit.WHOLE]
@@ -156,7 +158,7 @@ class ProfileView(TypedDict):
     scheduler: str
     desired_retention: float
     new_per_day: int
-    notes: list[str]
+    notes: Annotated[list[str], Fit.NEWEST_LAST]
 
 
 class FoundItem(ItemFields):

@@ -5,9 +5,10 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from japanese_learning_mcp.errors import UserError, quote
@@ -15,7 +16,14 @@ from japanese_learning_mcp.errors import UserError, quote
 from .terms import LIST_LIMIT
 
 _PROBLEMS_SHOWN = 10
+# Gemini CLI offers the model this on every tool, for its own scheduling, and is reported to pass it on.
+_ADDED_BY_CLIENTS = ("wait_for_previous",)
+_ZEROS = (0, "0", "0.0")
 DAMAGED_TEXT = re.compile("[\x00\ud800-\udfff\ufffd]")
+
+
+class NeverZero:
+    """Marks an optional number for which 0 means nothing. Some proxies send 0 for every number that was left out."""
 
 
 class Arguments(BaseModel):
@@ -23,13 +31,25 @@ class Arguments(BaseModel):
 
     model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True, allow_inf_nan=False, frozen=True)
 
+    # Lists whose length the service checks, since only it knows which entries are stored already.
+    unbounded_lists: ClassVar[tuple[str, ...]] = ()
+    _blanks: Mapping[str, object] | None = None
+
+    @property
+    def blanks(self) -> Mapping[str, object]:
+        """What was sent empty or as a meaningless 0, as it came: the sign of a caller that fills in every argument."""
+        return self._blanks or {}
+
     @classmethod
     def parse(cls, sent: Mapping[str, Any]) -> Self:
         """Validate `sent`, or raise one `UserError` that names everything wrong with it."""
         readers = _readers(cls)
         values: dict[str, Any] = {}
         problems: dict[str, str] = {}
+        blanks: dict[str, object] = {}
         for name, value in sent.items():
+            if name in _ADDED_BY_CLIENTS or (value is None and name in readers):
+                continue
             if name not in readers:
                 # Finding the nearest name is slow, and a call can hold any number of them.
                 if len(problems) < _PROBLEMS_SHOWN:
@@ -43,6 +63,8 @@ class Arguments(BaseModel):
             # A model sends an empty value for what it means to leave out.
             if value not in (None, "", []) or (value == "" and cls.model_fields[name].is_required()):
                 values[name] = value
+            else:
+                blanks[name] = sent[name]
         try:
             parsed = cls.model_validate(values)
         except ValidationError as error:
@@ -50,6 +72,8 @@ class Arguments(BaseModel):
                 problems.setdefault(str(detail["loc"][0]), cls._explain(detail))
         if problems:
             raise UserError(" ".join(list(problems.values())[:_PROBLEMS_SHOWN]))
+        if blanks:
+            parsed._blanks = blanks
         return parsed
 
     @classmethod
@@ -75,14 +99,24 @@ class Arguments(BaseModel):
                     return f"{name} is required: one of {', '.join(choices.values())}."
                 return f"{name} is required ({field.description})."
             case "string_too_long":
-                return f"{name} has {len(str(sent)):,} characters; send at most {detail['ctx']['max_length']:,}."
+                return too_long(name, str(sent), detail["ctx"]["max_length"])
             case _:
                 return f"{name} {detail['msg'].removeprefix('Input ')}, not {quote(sent)}."
 
 
+def too_long(name: str, text: str, limit: int) -> str:
+    """The complaint about a text that is past its limit."""
+    return f"{name} has {len(text):,} characters; send at most {limit:,}."
+
+
+def too_many(count: int) -> str:
+    """The complaint about a list that is past its limit, to follow the list's name."""
+    return f"has {count:,} entries, which is too many for one call. Send it in parts"
+
+
 @cache
 def _readers(model: type[Arguments]) -> dict[str, Callable[[Any], Any]]:
-    return {name: _reader(field.annotation) for name, field in model.model_fields.items()}
+    return {name: _reader(field, name in model.unbounded_lists) for name, field in model.model_fields.items()}
 
 
 def _parts(annotation: Any) -> list[Any]:
@@ -102,13 +136,16 @@ def choices_of(annotation: Any) -> dict[str, str]:
     return choices
 
 
-def _reader(annotation: Any) -> Callable[[Any], Any]:
-    parts = _parts(annotation)
-    choices = choices_of(annotation)
+def _reader(field: FieldInfo, is_unbounded: bool) -> Callable[[Any], Any]:
+    parts = _parts(field.annotation)
+    choices = choices_of(field.annotation)
+    is_never_zero = NeverZero in (*parts, *field.metadata)
 
     def read_one(value: Any) -> Any:
         if isinstance(value, bool) and bool not in parts:
             raise ValueError("cannot be true or false")
+        if is_never_zero and value in _ZEROS:
+            return None
         if not isinstance(value, str):
             return value
         if DAMAGED_TEXT.search(value):
@@ -118,8 +155,8 @@ def _reader(annotation: Any) -> Callable[[Any], Any]:
 
     def read_list(value: Any) -> Any:
         entries = _as_list(value)
-        if len(entries) > LIST_LIMIT:
-            raise ValueError(f"has {len(entries):,} entries, which is too many for one call. Send it in parts")
+        if len(entries) > LIST_LIMIT and not is_unbounded:
+            raise ValueError(too_many(len(entries)))
         return [entry for entry in map(read_one, entries) if entry not in (None, "")]
 
     return read_list if any(get_origin(part) is list for part in parts) else read_one

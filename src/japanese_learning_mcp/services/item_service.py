@@ -12,7 +12,17 @@ from japanese_learning_mcp.japanese.normalize import (
 )
 from japanese_learning_mcp.models.arguments import UpsertItem
 from japanese_learning_mcp.models.results import UpsertResult
-from japanese_learning_mcp.models.terms import IDENTITY_FIELDS, MEANING_FIELDS, SKILLS, Skill
+from japanese_learning_mcp.models.terms import (
+    IDENTITY_FIELDS,
+    LIST_LIMIT,
+    MEANING_FIELDS,
+    MEANING_LIMIT,
+    SKILLS,
+    TEXT_LIMIT,
+    WORD_LIMIT,
+    Skill,
+)
+from japanese_learning_mcp.models.validation import too_long, too_many
 from japanese_learning_mcp.store import edits, items, keys
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.examples import add_example
@@ -27,6 +37,10 @@ from .state import derived
 
 _PLAIN_FIELDS = (*MEANING_FIELDS, "notes", "source")
 _SIMILAR_SHOWN = 5
+_ZEROS_IGNORED = (
+    "Masteries of 0 were taken for blanks and ignored, so what is stored stays. Nothing needs to be resent."
+)
+_FOCUS_KEPT = "focus=false was taken for a blank, like the masteries of 0, and ignored."
 
 
 def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResult:
@@ -34,6 +48,7 @@ def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResu
     sent = _with_reading_apart(txn, sent)
     _check(sent)
     stored = identity.resolve(txn, sent.item_id) if sent.item_id else _same_item(txn, sent)
+    _check_limits(sent, stored)
     if stored is None:
         return _create(txn, sent, at)
     return _update(txn, sent, stored, at)
@@ -54,6 +69,10 @@ def _create(txn: Txn, sent: UpsertItem, at: int | None) -> UpsertResult:
 
 
 def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertResult:
+    warnings: list[str | None] = []
+    if _has_filled_in_zeros(txn, sent, stored):
+        warnings += _about_zeros(txn, sent, stored)
+        sent = _without_zeros(sent)
     mastery = _mastery_to_set(sent, stored)
     patch = _patch(txn, sent, stored)
     edit_item(txn, stored.seq, patch)
@@ -67,7 +86,8 @@ def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertR
     result = _result(txn, "updated" if patch or mastery or example else "unchanged", item, example)
     result["previous"] = _previous(stored, item, patch, mastery) or None
     if stored.state.status == "archived":
-        result["warning"] = views.archived_warning(item)
+        warnings.append(views.archived_warning(item))
+    result["warning"] = views.joined(warnings)
     return result
 
 
@@ -100,6 +120,25 @@ def _check(sent: UpsertItem) -> None:
         raise UserError("example_translation needs the example that it translates. Send both.")
     if sent.homograph and not sent.item_id and sent.item_type == "vocabulary" and not sent.reading:
         raise UserError("homograph=true needs the reading that tells this word from the other.")
+
+
+def _check_limits(sent: UpsertItem, stored: Item | None) -> None:
+    """Only what is new has a limit. A merge joins notes and tags, and the item must go back in as it came out."""
+    problems = []
+    for field in _PLAIN_FIELDS:
+        text = getattr(sent, field) or ""
+        limit = TEXT_LIMIT if field == "notes" else MEANING_LIMIT
+        if len(text) > limit and not (stored and text == (stored.value_of(field) or "").strip()):
+            problems.append(too_long(field, text, limit))
+    stored_tags = set(stored.tags if stored else ())
+    new_tags = [tag for tag in sent.tags or () if tag not in stored_tags]
+    longest = max(new_tags, key=len, default="")
+    if len(new_tags) > LIST_LIMIT:
+        problems.append(f"tags {too_many(len(new_tags))}.")
+    elif len(longest) > WORD_LIMIT:
+        problems.append(too_long("tags", longest, WORD_LIMIT))
+    if problems:
+        raise UserError(" ".join(problems))
 
 
 def _same_item(txn: Txn, sent: UpsertItem) -> Item | None:
@@ -198,6 +237,34 @@ def _mastery_sent(sent: UpsertItem) -> dict[Skill, float]:
         if value is not None:
             values[skill] = value
     return values
+
+
+def _has_filled_in_zeros(txn: Txn, sent: UpsertItem, stored: Item) -> bool:
+    """Whether the zeros among five masteries stand for values that were left out, as some proxies send them.
+
+    `item_id` makes them deliberate, unless the call has other blanks, or needs the id to correct the word.
+    """
+    values = _mastery_sent(sent).values()
+    if len(values) < len(SKILLS) or all(values):
+        return False
+    if not sent.item_id or sent.blanks:
+        return True
+    return any(value != stored.value_of(field) for field, value in _identity_wanted(txn, sent, stored).items())
+
+
+def _about_zeros(txn: Txn, sent: UpsertItem, stored: Item) -> list[str]:
+    """Warnings for those that would have changed something. None says how to force it, which a model would then do."""
+    warnings = []
+    if any(views.skill_mastery(stored, skill) for skill, value in _mastery_sent(sent).items() if not value):
+        warnings.append(_ZEROS_IGNORED)
+    if sent.focus is False and has_focus(txn, stored):
+        warnings.append(_FOCUS_KEPT)
+    return warnings
+
+
+def _without_zeros(sent: UpsertItem) -> UpsertItem:
+    zeros = [f"{skill}_mastery" for skill, value in _mastery_sent(sent).items() if not value]
+    return sent.model_copy(update={**dict.fromkeys(zeros), "focus": sent.focus or None})
 
 
 def _mastery_to_set(sent: UpsertItem, stored: Item) -> dict[Skill, float]:

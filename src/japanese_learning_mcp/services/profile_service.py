@@ -20,6 +20,14 @@ _SETTINGS = set(edits.PATCHED_COLUMNS["profile"]) - {"notes"}
 def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
     """Change settings and notes. Every due date is recomputed if a setting that it depends on has changed."""
     before = txn.profile
+    warnings = []
+    # A caller that fills in one number that was left out fills in the other too.
+    if sent.new_per_day == 0 and sent.blanks.get("desired_retention") == 0 and before.new_per_day:
+        sent = sent.model_copy(update={"new_per_day": None})
+        warnings.append(
+            "new_per_day=0 was ignored, because desired_retention=0 shows that zeros were filled in. "
+            f"To stop new items, send it with desired_retention={before.desired_retention}."
+        )
     wanted = _settings_wanted(sent)
     patch: Patch = {}
     previous: dict[str, object] = {}
@@ -36,14 +44,13 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
     if patch:
         with derived.rescheduling(txn):
             edits.apply(txn, "profile", PROFILE_SEQ, patch)
-    warning = None
     if patch.get("exam_date") and patch["exam_date"] < txn.today:
-        warning = "That exam date has passed; check the year."
+        warnings.append("That exam date has passed; check the year.")
     return {
         "action": "updated" if patch else "unchanged",
         "profile": views.profile(txn),
         "previous": previous or None,
-        "warning": warning,
+        "warning": views.joined(warnings),
     }
 
 

@@ -48,3 +48,14 @@ def test_five_days_away_from_more_than_twenty_due_items_is_a_break(tutor, clock)
     assert "Back after a break" in tutor.get_briefing()["advice"]
     tutor.save("語0", status="archived")
     assert "advice" not in tutor.get_briefing()
+
+
+def test_of_too_many_notes_the_newest_are_kept(tutor):
+    notes = [f"{number} 我喜欢看动画，希望老师多用动画里的例句，并且当场纠正我的错误。" for number in range(50)]
+    for note in notes:
+        tutor.update_profile(add_note=note)
+    briefing = tutor.get_briefing()
+    shown = briefing["profile"]["notes"]
+    assert 20 < len(shown) < 50
+    assert shown == notes[-len(shown) :]
+    assert briefing["has_more"]
