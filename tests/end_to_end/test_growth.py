@@ -59,6 +59,7 @@ def add_old_session(tutor, first):
     mistakes.append(
         {"item_id": confused, "activity_type": "speaking", "problem_type": "confusion", "confused_with": overdue}
     )
+    mistakes.append({**mistakes[-1], "confused_with": f"別{first}"})
     tutor.record_session(
         items=items,
         mistakes=mistakes,

@@ -60,6 +60,7 @@ def test_one_real_mastery_among_the_zeros_is_set(tutor, bridge):
 def test_with_item_id_they_wipe_only_in_a_call_that_has_no_other_purpose_or_blank(tutor, bridge):
     named = vocabulary("橋", item_id=bridge["id"])
     assert tutor.upsert_item(**filled_in("upsert_item", **named))["item"] == bridge
+    assert tutor.upsert_item(**named, homograph=False, **NO_MASTERY)["item"] == bridge
     assert tutor.upsert_item(**named, reading="きょう", **NO_MASTERY)["item"]["mastery"] == bridge["mastery"]
     assert set(tutor.upsert_item(**named, **NO_MASTERY)["item"]["mastery"].values()) == {0}
 

@@ -21,6 +21,16 @@ class Notebook(NamedTuple):
     sessions: list[tuple[str, SessionView]]
 
 
+class ShownMistake(NamedTuple):
+    """A mistake, or a failed review that names its kind, as the dashboard lists it."""
+
+    expression: str | None
+    activity_type: str
+    user_answer: str | None = None
+    expected_answer: str | None = None
+    explanation: str | None = None
+
+
 class Dashboard(NamedTuple):
     briefing: Briefing
     week: Progress
@@ -30,7 +40,7 @@ class Dashboard(NamedTuple):
     is_heavy: bool
     confusions: list[Confusion]
     confused_items: int
-    mistake_examples: dict[str, list[MistakeView]]
+    mistake_examples: dict[str, list[ShownMistake]]
     leeches: list[Leech]
     reviews_by_month: dict[str, int]
     journal: list[tuple[str, SessionView]]

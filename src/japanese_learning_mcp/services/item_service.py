@@ -247,7 +247,7 @@ def _has_filled_in_zeros(txn: Txn, sent: UpsertItem, stored: Item) -> bool:
     values = _mastery_sent(sent).values()
     if len(values) < len(SKILLS) or all(values):
         return False
-    if not sent.item_id or sent.blanks:
+    if not sent.item_id or sent.blanks or sent.homograph is False:
         return True
     return any(value != stored.value_of(field) for field, value in _identity_wanted(txn, sent, stored).items())
 

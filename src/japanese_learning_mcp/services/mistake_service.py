@@ -33,9 +33,9 @@ def record_mistake(txn: Txn, sent: RecordMistake, at: int | None = None) -> Mist
         derived.refresh_state(txn, item.seq)
     return {
         "action": "recorded",
-        "mistake": views.mistake(txn, mistake),
+        "mistake": confusions.mistake_view(txn, mistake),
         "confused_with": confusions.confused_with(txn, mistake),
-        "warning": views.archived_warning(item),
+        "warning": views.joined([views.archived_warning(item), itself_warning(item, sent.confused_with, other)]),
     }
 
 
@@ -51,6 +51,13 @@ def other_word(
     if task in _EITHER_WAY and fold(answer) == fold(wanted.meaning_zh or ""):
         return confusions.Other()
     return confusions.inferred(txn, wanted, answer)
+
+
+def itself_warning(wanted: Item | None, stated: str | None, other: confusions.Other) -> str | None:
+    """A warning if `confused_with` named the wanted word in another form."""
+    if not wanted or not stated or other.exists:
+        return None
+    return f"confused_with is {wanted.expression} itself in another form or spelling, so no confusion was stored."
 
 
 def file_mistake(

@@ -114,7 +114,8 @@ def review(row: Review) -> results.ReviewView:
     }
 
 
-def mistake(txn: Txn, row: Mistake) -> results.MistakeView:
+def mistake(txn: Txn, row: Mistake, confused_with: str | None) -> results.MistakeView:
+    """Use `confusions.mistake_view`, which knows what the other word is today."""
     view: results.MistakeView = {
         "id": row.id,
         "item_id": None,
@@ -125,7 +126,7 @@ def mistake(txn: Txn, row: Mistake) -> results.MistakeView:
         "user_answer": row.user_answer,
         "expected_answer": row.expected_answer,
         "explanation": row.explanation,
-        "confused_with": row.confused_text,
+        "confused_with": confused_with,
         "source": row.source,
         "occurred_at": iso(row.at),
     }
@@ -133,8 +134,6 @@ def mistake(txn: Txn, row: Mistake) -> results.MistakeView:
         item = items.name_of(txn, row.item)
         view["item_id"] = item.id
         view["expression"] = item.expression
-    if row.confused_item:
-        view["confused_with"] = items.name_of(txn, row.confused_item).expression
     return view
 
 

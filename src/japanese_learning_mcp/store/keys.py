@@ -26,6 +26,8 @@ OUTLINE = "outline"
 PATTERN = "pattern"
 TAG = "tag"
 SOURCE = "source"
+# These come from mistakes, not from the item, and `confused_texts` keeps them.
+CONFUSED = "confused"
 
 # A kind and its text.
 Key = tuple[str, str]
@@ -58,7 +60,7 @@ def keys_of(members: Sequence[ItemRow]) -> set[Key]:
 
 
 def stored(txn: Txn, seq: int) -> set[Key]:
-    return set(txn.rows("SELECT kind, key FROM item_keys WHERE item = ?", (seq,)))
+    return set(txn.rows("SELECT kind, key FROM item_keys WHERE item = ? AND kind <> ?", (seq, CONFUSED)))
 
 
 def replace(txn: Txn, seq: int, current: set[Key]) -> None:

@@ -1,3 +1,4 @@
+from japanese_learning_mcp.services.insight.dashboard import dashboard
 from support import vocabulary
 
 
@@ -108,3 +109,18 @@ def test_a_hundred_items_at_the_level_earn_a_verdict_until_the_exam_has_passed(t
     assert goal["note"] == "The exam date has passed."
     assert "needed_per_day" not in goal
     assert "on_track" not in goal
+
+
+def test_a_failure_that_names_its_kind_counts_once_with_or_without_an_answer(tutor):
+    tutor.save("橋", "はし")
+    tutor.review("橋", 0, error_type="forgot", reviewed_at=tutor.clock.after(days=-40))
+    tutor.record_session(reviews=[{"item_id": "橋", "review_type": "recall", "score": 0, "error_type": "forgot"}] * 3)
+    tutor.review("橋", 1, error_type="forgot", user_answer="みち")
+    tutor.review("橋", 2, error_type="pronunciation", user_answer="はし")
+    tutor.review("橋", 3, error_type="spelling")
+    tutor.undo_change(id=tutor.review("橋", 0, error_type="meaning")["change_id"])
+    tutor.undo_change(id=tutor.review("橋", 0, error_type="reading", user_answer="きょう")["mistake_id"])
+    assert tutor.get_progress()["mistakes_by_type"] == {"forgot": 4, "pronunciation": 1}
+    assert tutor.resource("stats")["mistakes_by_type"] == {"forgot": 4, "pronunciation": 1}
+    examples = tutor.memory.read(dashboard).mistake_examples["forgot"]
+    assert [(row.expression, row.user_answer) for row in examples] == [("橋", "みち"), ("橋", None), ("橋", None)]

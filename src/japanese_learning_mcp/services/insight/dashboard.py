@@ -2,12 +2,13 @@
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.arguments import GetDueReviews, NoArguments
-from japanese_learning_mcp.models.records import Dashboard
-from japanese_learning_mcp.models.results import MistakeView
+from japanese_learning_mcp.models.records import Dashboard, ShownMistake
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import confusions
 from japanese_learning_mcp.services.study.due_reviews import get_due_reviews
-from japanese_learning_mcp.store.tables import MISTAKES, SESSIONS
+from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store.rows import Mistake
+from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS, SESSIONS
 from japanese_learning_mcp.store.txn import Txn
 
 from . import briefing, item_table, progress, weak_points, workload
@@ -25,6 +26,7 @@ def dashboard(txn: Txn) -> Dashboard:
     month = progress.progress(txn, _MONTH_DAYS)
     months = "SELECT substr(study_day, 1, 7), count(*) FROM reviews WHERE withdrawn_by IS NULL GROUP BY 1"
     sessions = txn.select(SESSIONS, "WHERE withdrawn_by IS NULL ORDER BY at DESC, seq DESC")
+    confused = txn.column("SELECT item FROM item_state WHERE confused_at IS NOT NULL")
     return Dashboard(
         briefing=briefing.get_briefing(txn, NoArguments()),
         week=progress.progress(txn, 7),
@@ -33,7 +35,7 @@ def dashboard(txn: Txn) -> Dashboard:
         queue=get_due_reviews(txn, GetDueReviews.parse({"limit": _QUEUE_ROWS}))["items"],
         is_heavy=workload.heavy_load(txn) is not None,
         confusions=confusions.open_confusions(txn, _CONFUSED_ITEMS),
-        confused_items=txn.count("SELECT count(*) FROM item_state WHERE confused_at IS NOT NULL"),
+        confused_items=len(confusions.still_confused(txn, confused)),
         mistake_examples={kind: _mistake_examples(txn, kind) for kind in month["mistakes_by_type"]},
         leeches=weak_points.leeches(txn, _LEECHES),
         reviews_by_month=dict(txn.rows(months)),
@@ -43,9 +45,20 @@ def dashboard(txn: Txn) -> Dashboard:
     )
 
 
-def _mistake_examples(txn: Txn, problem_type: str) -> list[MistakeView]:
+def _mistake_examples(txn: Txn, problem_type: str) -> list[ShownMistake]:
     clauses = """WHERE withdrawn_by IS NULL AND problem_type = ? AND study_day >= ?
                  ORDER BY user_answer IS NULL, at DESC, seq DESC LIMIT ?"""
     first_day = clock.add_days(txn.today, 1 - _MONTH_DAYS)
     mistakes = txn.select(MISTAKES, clauses, (problem_type, first_day, _EXAMPLES_PER_TYPE))
-    return [views.mistake(txn, mistake) for mistake in mistakes]
+    shown = [_shown(txn, mistake) for mistake in mistakes]
+    clauses = f"{progress.UNFILED_FAILURES} AND error_type = ? ORDER BY at DESC, seq DESC LIMIT ?"
+    for review in txn.select(REVIEWS, clauses, (first_day, problem_type, _EXAMPLES_PER_TYPE - len(shown))):
+        shown.append(ShownMistake(items.name_of(txn, review.item).expression, "review", explanation=review.notes))
+    return shown
+
+
+def _shown(txn: Txn, mistake: Mistake) -> ShownMistake:
+    expression = items.name_of(txn, mistake.item).expression if mistake.item else None
+    return ShownMistake(
+        expression, mistake.activity_type, mistake.user_answer, mistake.expected_answer, mistake.explanation
+    )

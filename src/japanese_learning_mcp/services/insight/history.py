@@ -57,7 +57,7 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
         "examples": list(map(views.example, examples[:PAGE_SIZE])),
         "relations": relations[:PAGE_SIZE],
         "confusions": mix_ups[:PAGE_SIZE],
-        "mistakes": [views.mistake(txn, mistake) for mistake in mistakes[:_RECENT]],
+        "mistakes": [confusions.mistake_view(txn, mistake) for mistake in mistakes[:_RECENT]],
         "reviews": list(map(views.review, reviews[:_RECENT])),
         "has_more": has_older_events or max(len(examples), len(relations), len(mix_ups)) > PAGE_SIZE,
     }
@@ -77,8 +77,11 @@ def search_history(txn: Txn, sent: SearchHistory) -> HistoryPage:
     since = clock.parse_bound("since", sent.since, txn.zone) if sent.since else 0
     mistakes_only = sessions_only = Filter("withdrawn_by IS NULL AND at >= ?", (since,))
     if sent.item_id:
-        family = as_json(items.family(txn, identity.resolve(txn, sent.item_id).seq))
-        mistakes_only = mistakes_only.also(f"(item {IN_LIST} OR confused_item {IN_LIST})", family, family)
+        item = identity.resolve(txn, sent.item_id)
+        family = as_json(items.family(txn, item.seq))
+        by_text = as_json([mistake.seq for mistake in confusions.naming_by_text(txn, item)])
+        about_it = f"(item {IN_LIST} OR confused_item {IN_LIST} OR seq {IN_LIST})"
+        mistakes_only = mistakes_only.also(about_it, family, family, by_text)
         sessions_only = sessions_only.also(f"change IN ({_CHANGES_TO_ITEMS})", family, family, family)
     if sent.activity_type:
         mistakes_only = mistakes_only.also("activity_type = ?", sent.activity_type)
@@ -90,7 +93,7 @@ def search_history(txn: Txn, sent: SearchHistory) -> HistoryPage:
     asks_for_mistakes_only = sent.activity_type or sent.problem_type
     sessions = [] if asks_for_mistakes_only else _page(txn, SESSIONS, sessions_only, sent)
     return {
-        "mistakes": [views.mistake(txn, mistake) for mistake in mistakes[: sent.limit]],
+        "mistakes": [confusions.mistake_view(txn, mistake) for mistake in mistakes[: sent.limit]],
         "sessions": list(map(views.session, sessions[: sent.limit])),
         "has_more": max(len(mistakes), len(sessions)) > sent.limit,
     }
@@ -98,7 +101,7 @@ def search_history(txn: Txn, sent: SearchHistory) -> HistoryPage:
 
 def recent_mistakes(txn: Txn, limit: int) -> list[MistakeView]:
     mistakes = txn.select(MISTAKES, "WHERE withdrawn_by IS NULL ORDER BY at DESC, seq DESC LIMIT ?", (limit,))
-    return [views.mistake(txn, mistake) for mistake in mistakes]
+    return [confusions.mistake_view(txn, mistake) for mistake in mistakes]
 
 
 def _page(txn: Txn, table: Table[R], only: Filter, sent: SearchHistory) -> list[R]:

@@ -16,6 +16,10 @@ from . import workload
 from .goal import goal
 
 SWITCH_TO_FSRS = 'If the learner agrees, call update_profile with scheduler="fsrs".'
+# Failures since a study day that name their kind, but filed no mistake for want of a wrong answer.
+UNFILED_FAILURES = f"""
+    WHERE study_day >= ? AND withdrawn_by IS NULL AND score < {PASS_SCORE} AND error_type IS NOT NULL AND NOT EXISTS (
+        SELECT 1 FROM mistakes m WHERE m.item = reviews.item AND m.at = reviews.at AND m.review = reviews.seq)"""
 _LOAD_DAYS = 14
 _STUDY_TABLES = ("reviews", "mistakes", "sessions")
 
@@ -46,6 +50,7 @@ def progress(txn: Txn, days: int) -> Progress:
     queue = queue_at(txn, txn.now)
     sql = "SELECT problem_type FROM mistakes WHERE study_day >= ? AND withdrawn_by IS NULL"
     mistakes = Counter(txn.column(sql, (first_day,)))
+    mistakes.update(txn.column(f"SELECT error_type FROM reviews {UNFILED_FAILURES}", (first_day,)))
     return {
         "today": txn.today,
         "days": days,

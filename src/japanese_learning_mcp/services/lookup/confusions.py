@@ -1,20 +1,21 @@
 """Confusions: which word the learner gave when another was wanted, how often, and whether it still happens."""
 
+from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from typing import NamedTuple
 
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.japanese.normalize import normalize_expression
-from japanese_learning_mcp.models.results import ConfusedWith, Confusion
-from japanese_learning_mcp.models.terms import ITEM_TYPES
+from japanese_learning_mcp.models.results import ConfusedWith, Confusion, MistakeView
+from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.state import replay
-from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store import confused_texts, items
 from japanese_learning_mcp.store.rows import Item, Mistake
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.txn import Txn
 
-from . import identity, matching
+from . import confused_word, identity, matching
 
 
 class Other(NamedTuple):
@@ -22,6 +23,10 @@ class Other(NamedTuple):
 
     item: int | None = None
     text: str | None = None
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.item or self.text)
 
 
 class _Word(NamedTuple):
@@ -32,16 +37,14 @@ class _Word(NamedTuple):
 
 
 def stated(txn: Txn, wanted: Item | None, reference: str) -> Other:
-    """The word that the tutor named in `confused_with`."""
+    """The word that the tutor named in `confused_with`. A form of the wanted word is none."""
     other = identity.find(txn, reference, "confused_with")
     if wanted and other and other.seq == wanted.seq:
         raise UserError(f"confused_with is {wanted.expression} itself. Send the word given instead, or leave it out.")
-    if other:
-        return Other(other.seq)
-    forms = [seq for seq in matching.by_form(txn, reference) if not wanted or seq != wanted.seq]
-    if len(forms) == 1:
-        return Other(forms[0])
-    return Other(text=reference)
+    other = other or confused_word.item_named(txn, wanted, reference)
+    if other is None:
+        return Other(text=reference)
+    return Other() if wanted and other.seq == wanted.seq else Other(other.seq)
 
 
 def inferred(txn: Txn, wanted: Item, answer: str) -> Other:
@@ -75,6 +78,35 @@ def confused_with(txn: Txn, mistake: Mistake) -> ConfusedWith | None:
     return {"id": other.id, "expression": other.expression, "count": count}
 
 
+def mistake_view(txn: Txn, mistake: Mistake) -> MistakeView:
+    """The mistake as results show it, with the other word as it stands today."""
+    other = _other_word(txn, mistake)
+    if other is None:
+        return views.mistake(txn, mistake, None)
+    return views.mistake(txn, mistake, other.expression if other.id else mistake.confused_text)
+
+
+def is_still_confused(txn: Txn, seq: int) -> bool:
+    """For an item whose state has `confused_at`. Replay cannot tell that a text names the item itself."""
+    return not confused_texts.stored(txn, seq) or bool(open_confusions_of(txn, items.load(txn, seq)))
+
+
+def still_confused(txn: Txn, seqs: Iterable[int]) -> list[int]:
+    return [seq for seq in seqs if is_still_confused(txn, seq)]
+
+
+def naming_by_text(txn: Txn, item: Item) -> list[Mistake]:
+    """The mistakes that named this item as the other word before it was saved."""
+    openings = confused_word.openings_of(txn, item)
+    found = []
+    for mistake in txn.select(MISTAKES, "WHERE item IS NULL AND confused_text IS NOT NULL AND withdrawn_by IS NULL"):
+        if confused_texts.key_of(mistake.confused_text or "").startswith(tuple(openings)):
+            found.append(mistake)
+    for seq in confused_texts.find(txn, openings):
+        found += [mistake for mistake in items.newest_rows(txn, MISTAKES, seq) if mistake.confused_text]
+    return [mistake for mistake, other in _with_other_words(txn, found) if other.id == item.id]
+
+
 def confusions_of(txn: Txn, item: Item) -> list[Confusion]:
     """What this item was taken for, the latest first."""
     return list(_by_other_word(txn, item).values())
@@ -89,6 +121,8 @@ def confusions_around(txn: Txn, item: Item) -> list[Confusion]:
     found = confusions_of(txn, item)
     given = items.newest_rows(txn, MISTAKES, item.seq, column="confused_item")
     wanted = dict.fromkeys(items.root_of(txn, mistake.item) for mistake in given if mistake.item)
+    if confused_texts.exist(txn):
+        wanted |= dict.fromkeys(confused_texts.find(txn, confused_word.openings_of(txn, item)))
     for other in items.load_many(txn, wanted):
         incoming = _by_other_word(txn, other).get(_Word(item.id, item.expression))
         if incoming:
@@ -98,19 +132,24 @@ def confusions_around(txn: Txn, item: Item) -> list[Confusion]:
 
 def open_confusions(txn: Txn, limit: int) -> list[Confusion]:
     """The most repeated among the latest."""
-    sql = "SELECT item FROM item_state WHERE confused_at IS NOT NULL ORDER BY confused_at DESC LIMIT ?"
+    sql = "SELECT item FROM item_state WHERE confused_at IS NOT NULL ORDER BY confused_at DESC LIMIT ? OFFSET ?"
     found: list[Confusion] = []
-    for item in items.load_many(txn, txn.column(sql, (2 * limit,))):
-        found += open_confusions_of(txn, item)
+    room = 2 * limit
+    seen = 0
+    while room and (seqs := txn.column(sql, (room, seen))):
+        seen += len(seqs)
+        for item in items.load_many(txn, seqs):
+            its_own = open_confusions_of(txn, item)
+            found += its_own
+            # One that was confused only with itself takes no other's place.
+            if its_own:
+                room -= 1
     return sorted(found, key=itemgetter("count"), reverse=True)[:limit]
 
 
 def _by_other_word(txn: Txn, item: Item) -> dict[_Word, Confusion]:
     found: dict[_Word, Confusion] = {}
-    for mistake in items.newest_rows(txn, MISTAKES, item.seq):
-        other = _other_word(txn, mistake)
-        if other is None or other.id == item.id:
-            continue
+    for mistake, other in _with_other_words(txn, items.newest_rows(txn, MISTAKES, item.seq)):
         if other not in found:
             found[other] = {
                 "item_id": item.id,
@@ -125,14 +164,29 @@ def _by_other_word(txn: Txn, item: Item) -> dict[_Word, Confusion]:
     return found
 
 
+def _with_other_words(txn: Txn, mistakes: Iterable[Mistake]) -> Iterator[tuple[Mistake, _Word]]:
+    """Those that are confusions. The same slip is often made again, and is looked up once."""
+    known: dict[tuple[int | None, Other], _Word | None] = {}
+    for mistake in mistakes:
+        slip = (mistake.item, Other(mistake.confused_item, mistake.confused_text))
+        if slip not in known:
+            known[slip] = _other_word(txn, mistake)
+        other = known[slip]
+        if other:
+            yield mistake, other
+
+
 def _other_word(txn: Txn, mistake: Mistake) -> _Word | None:
-    """Text that has since been saved as an item counts as that item."""
+    """Text that has since been saved counts as that item. Two items that were merged are one word, and no confusion."""
     if mistake.confused_item:
-        item = items.name_of(txn, mistake.confused_item)
-        return _Word(item.id, item.expression)
+        other = items.name_of(txn, mistake.confused_item)
+        if mistake.item and items.name_of(txn, mistake.item).id == other.id:
+            return None
+        return _Word(other.id, other.expression)
     if not mistake.confused_text:
         return None
-    saved = identity.named(txn, mistake.confused_text, ITEM_TYPES)
-    if len(saved) == 1:
-        return _Word(saved[0].id, saved[0].expression)
-    return _Word(None, normalize_expression(mistake.confused_text) or mistake.confused_text)
+    wanted = items.load(txn, mistake.item) if mistake.item else None
+    saved = confused_word.item_named(txn, wanted, mistake.confused_text)
+    if saved is None:
+        return _Word(None, normalize_expression(mistake.confused_text) or mistake.confused_text)
+    return None if wanted and saved.seq == wanted.seq else _Word(saved.id, saved.expression)

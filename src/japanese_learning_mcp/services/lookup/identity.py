@@ -69,15 +69,20 @@ def find(txn: Txn, reference: str, argument: str) -> Item | None:
         if seq is None:
             raise UserError(f"{argument} {quote(reference)} is no item's id. Send the expression, or use search_items.")
         return items.load(txn, seq)
-    found = named(txn, reference, ITEM_TYPES)
-    if not found:
-        item_type, expression, reading = split(reference)
-        found = named(txn, expression, [item_type] if item_type else ITEM_TYPES, reading)
-        if reading:
-            found = not_ruled_out(txn, found, reading)
+    found = candidates(txn, reference)
     if len(found) > 1:
         raise UserError(f"{argument} {quote(reference)} fits several items. Send one id: {describe(txn, found)}.")
     return found[0] if found else None
+
+
+def candidates(txn: Txn, reference: str) -> list[Item]:
+    """The items that an expression could name, with or without a type and a reading."""
+    found = named(txn, reference, ITEM_TYPES)
+    item_type, expression, reading = split(reference)
+    if found or not (item_type or reading):
+        return found
+    found = named(txn, expression, [item_type] if item_type else ITEM_TYPES, reading)
+    return not_ruled_out(txn, found, reading) if reading else found
 
 
 def named(txn: Txn, expression: str, item_types: Sequence[str], reading: str | None = None) -> list[Item]:
@@ -99,9 +104,9 @@ def conflicts(txn: Txn, item: Item, reading: str | None) -> bool:
     return bool(known) and all(readings_conflict(reading, each) for each in known)
 
 
-def not_ruled_out(txn: Txn, candidates: Iterable[Item], reading: str | None) -> list[Item]:
+def not_ruled_out(txn: Txn, namesakes: Iterable[Item], reading: str | None) -> list[Item]:
     """Those that could have this reading."""
-    return [item for item in candidates if not conflicts(txn, item, reading)]
+    return [item for item in namesakes if not conflicts(txn, item, reading)]
 
 
 def twin_of(txn: Txn, item: Item) -> Item | None:
@@ -115,9 +120,9 @@ def twin_of(txn: Txn, item: Item) -> Item | None:
     return None
 
 
-def describe(txn: Txn, candidates: Sequence[Item]) -> str:
+def describe(txn: Txn, choices: Sequence[Item]) -> str:
     """Items as an error lists them, with enough to choose by."""
-    return " or ".join(_described(txn, item) for item in candidates[:_CANDIDATES_SHOWN])
+    return " or ".join(_described(txn, item) for item in choices[:_CANDIDATES_SHOWN])
 
 
 def _described(txn: Txn, item: Item) -> str:

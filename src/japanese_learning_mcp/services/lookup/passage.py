@@ -13,6 +13,7 @@ from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import Outline
 from japanese_learning_mcp.store.txn import Txn
 
+from . import confusions
 from .spotting import Occurrence, Spotter
 
 _LISTED_STATES = ("due", "confused", "learning", "backlog")
@@ -83,7 +84,7 @@ def _content_words(text: str, tokens: Sequence[Token]) -> list[Token]:
 def _state(txn: Txn, item: Outline) -> str:
     if item.status == "learning" and item.due_at is not None and item.due_at <= txn.now:
         return "due"
-    if item.confused_at and item.status != "mastered":
+    if item.confused_at and item.status != "mastered" and confusions.is_still_confused(txn, item.seq):
         return "confused"
     return item.status
 

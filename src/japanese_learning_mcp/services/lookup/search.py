@@ -14,7 +14,7 @@ from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
-from . import matching
+from . import confusions, matching
 
 _RELATIONS_SHOWN = 10
 _MISTAKES_SHOWN = 3
@@ -103,5 +103,5 @@ def _found_item(txn: Txn, item: Item, match: str) -> FoundItem:
         found["mastery"] = views.mastery(item)
         found["next_due_at"] = iso(item.state.due_at)
         found["relations"] = views.relations_of(txn, item.seq, _RELATIONS_SHOWN)
-        found["mistakes"] = [views.mistake(txn, mistake) for mistake in mistakes]
+        found["mistakes"] = [confusions.mistake_view(txn, mistake) for mistake in mistakes]
     return found

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from japanese_learning_mcp.db.migrate import latest_version
 from japanese_learning_mcp.models.terms import SKILLS
-from japanese_learning_mcp.store import edits, items, keys, states, text_index
+from japanese_learning_mcp.store import confused_texts, edits, items, keys, states, text_index
 from japanese_learning_mcp.store.tables import ANKI_EVENTS, ITEMS, MASTERY_SETTINGS, MISTAKES, REVIEWS
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
@@ -49,6 +49,7 @@ def _as_stored(txn: Txn, seq: int) -> History:
 def refresh_state(txn: Txn, seq: int) -> None:
     """Call after adding or withdrawing an event."""
     history = history_of(txn, seq)
+    confused_texts.replace(txn, seq, history.mistakes if history.item.is_live else ())
     states.remove(txn, seq)
     if history.item.is_live:
         states.add(txn, history.item, replay.item_state(history, txn.profile))
@@ -118,3 +119,5 @@ def _item_discrepancies(txn: Txn, seq: int) -> Iterator[str]:
         yield f"the state of {item.expression} differs from its history"
     if text_index.stored(txn, seq) != text_index.text_of(members) or keys.stored(txn, seq) != keys.keys_of(members):
         yield f"the search keys of {item.expression} are stale"
+    if confused_texts.stored(txn, seq) != confused_texts.keys_of(items.newest_rows(txn, MISTAKES, seq)):
+        yield f"the keys of what {item.expression} was confused with are stale"

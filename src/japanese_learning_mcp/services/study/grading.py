@@ -26,8 +26,13 @@ def submit_review(txn: Txn, sent: SubmitReview, at: int | None = None) -> Review
     dropped_warning = None
     if sent.score >= PASS_SCORE:
         dropped_warning = _dropped_warning(sent)
-    elif _shows_a_mistake(txn, item, sent):
-        mistake = _file_mistake(txn, item, sent, review, at)
+    elif sent.confused_with or _has_wrong_answer(txn, item, sent):
+        other = mistake_service.other_word(
+            txn, item, sent.confused_with, sent.user_answer, sent.review_type, sent.error_type
+        )
+        dropped_warning = mistake_service.itself_warning(item, sent.confused_with, other)
+        if not dropped_warning or _has_wrong_answer(txn, item, sent):
+            mistake = _file_mistake(txn, item, sent, other, review, at)
     derived.refresh_state(txn, item.seq)
     item = items.load(txn, item.seq)
     return {
@@ -57,8 +62,8 @@ def _is_corrected(sent: SubmitReview) -> bool:
     return bool(answer and expected and spelling_key(answer) != spelling_key(expected))
 
 
-def _shows_a_mistake(txn: Txn, item: Item, sent: SubmitReview) -> bool:
-    if sent.confused_with or _is_corrected(sent):
+def _has_wrong_answer(txn: Txn, item: Item, sent: SubmitReview) -> bool:
+    if _is_corrected(sent):
         return True
     if not sent.user_answer:
         return False
@@ -67,13 +72,10 @@ def _shows_a_mistake(txn: Txn, item: Item, sent: SubmitReview) -> bool:
     return not matching.is_form_of(txn, sent.user_answer, item)
 
 
-def _file_mistake(txn: Txn, item: Item, sent: SubmitReview, review: int, at: int) -> Mistake:
-    other = mistake_service.other_word(
-        txn, item, sent.confused_with, sent.user_answer, sent.review_type, sent.error_type
-    )
+def _file_mistake(txn: Txn, item: Item, sent: SubmitReview, other: confusions.Other, review: int, at: int) -> Mistake:
     values = {
         "activity_type": "review",
-        "problem_type": sent.error_type or ("confusion" if other.item or other.text else "forgot"),
+        "problem_type": sent.error_type or ("confusion" if other.exists else "forgot"),
         "user_answer": sent.user_answer,
         "expected_answer": sent.expected_answer or _obvious_answer(txn, item, sent),
         "explanation": sent.notes,

@@ -2,6 +2,7 @@
 
 from japanese_learning_mcp.models.records import ItemRecord, Notebook
 from japanese_learning_mcp.services import views
+from japanese_learning_mcp.services.lookup import confusions
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.examples import examples_of
 from japanese_learning_mcp.store.tables import MISTAKES, SESSIONS
@@ -14,7 +15,7 @@ def read_notebook(txn: Txn) -> Notebook:
     return Notebook(
         profile=views.profile(txn),
         items=[_item_record(txn, seq) for seq in txn.column("SELECT item FROM item_state ORDER BY item")],
-        mistakes=[(row.study_day, views.mistake(txn, row)) for row in txn.select(MISTAKES, _OLDEST_FIRST)],
+        mistakes=[(row.study_day, confusions.mistake_view(txn, row)) for row in txn.select(MISTAKES, _OLDEST_FIRST)],
         sessions=[(row.study_day, views.session(row)) for row in txn.select(SESSIONS, _OLDEST_FIRST)],
     )
 

@@ -28,7 +28,7 @@ def worksheet(txn: Txn, wanted: GetDueReviews, size: int) -> Worksheet:
     queued = list(queue.page(_EVERY))
     followed_up = queue.followed_up(_EVERY)
     sql = f"SELECT item FROM item_state s WHERE confused_at IS NOT NULL AND {only.sql} ORDER BY confused_at DESC"
-    confused = txn.column(sql, only.parameters)
+    confused = confusions.still_confused(txn, txn.column(sql, only.parameters))
     sheet = _Sheet(txn)
     most = size * _CANDIDATES_PER_QUESTION
     # Slips get up to half of the sheet at first, and whatever room the queue leaves afterwards.

@@ -1,0 +1,52 @@
+"""Keys that lead from a word to the items that were confused with it before it was saved.
+
+Such a mistake holds only text. Without these keys, showing an item would read every mistake.
+"""
+
+from collections.abc import Iterable
+
+from japanese_learning_mcp.japanese.normalize import bare
+from japanese_learning_mcp.japanese.variants import outline
+
+from .keys import CONFUSED
+from .rows import Mistake
+from .txn import Txn, as_json
+
+_KEY_LENGTH = 12
+_LAST_CHARACTER = "\U0010ffff"
+
+
+def key_of(text: str) -> str:
+    """What the spellings and forms of a word begin with. A type, as in `kanji:日`, is left off."""
+    word = bare(text).rpartition(":")[2]
+    return outline(word)[:_KEY_LENGTH]
+
+
+def keys_of(mistakes: Iterable[Mistake]) -> set[str]:
+    return {key_of(mistake.confused_text) for mistake in mistakes if mistake.confused_text}
+
+
+def stored(txn: Txn, seq: int) -> set[str]:
+    sql = "SELECT key FROM item_keys INDEXED BY item_keys_by_item WHERE item = ? AND kind = ?"
+    return set(txn.column(sql, (seq, CONFUSED)))
+
+
+def replace(txn: Txn, seq: int, mistakes: Iterable[Mistake]) -> None:
+    """Make an item's keys those of these mistakes."""
+    before = stored(txn, seq)
+    current = keys_of(mistakes)
+    for key in before - current:
+        txn.conn.execute("DELETE FROM item_keys WHERE kind = ? AND key = ? AND item = ?", (CONFUSED, key, seq))
+    for key in current - before:
+        txn.conn.execute("INSERT INTO item_keys VALUES (?, ?, ?)", (CONFUSED, key, seq))
+
+
+def exist(txn: Txn) -> bool:
+    return txn.exists("SELECT 1 FROM item_keys WHERE kind = ?", (CONFUSED,))
+
+
+def find(txn: Txn, openings: Iterable[str]) -> list[int]:
+    """The items with a key that begins with any of these."""
+    sql = """SELECT DISTINCT item FROM json_each(?) j CROSS JOIN item_keys k
+             ON k.kind = ? AND k.key >= j.value AND k.key <= j.value || ? ORDER BY item"""
+    return txn.column(sql, (as_json(list(openings)), CONFUSED, _LAST_CHARACTER))
