@@ -114,8 +114,8 @@ def review(row: Review) -> results.ReviewView:
     }
 
 
-def mistake(txn: Txn, row: Mistake, confused_with: str | None) -> results.MistakeView:
-    """Use `confusions.mistake_view`, which knows what the other word is today."""
+def mistake(txn: Txn, row: Mistake) -> results.MistakeView:
+    """Without `confused_with`, which has to be looked up. `confusions.mistake_view` adds it."""
     view: results.MistakeView = {
         "id": row.id,
         "item_id": None,
@@ -126,7 +126,7 @@ def mistake(txn: Txn, row: Mistake, confused_with: str | None) -> results.Mistak
         "user_answer": row.user_answer,
         "expected_answer": row.expected_answer,
         "explanation": row.explanation,
-        "confused_with": confused_with,
+        "confused_with": None,
         "source": row.source,
         "occurred_at": iso(row.at),
     }

@@ -35,7 +35,7 @@ def _mistake_patterns(txn: Txn) -> list[MistakePattern]:
 
 
 def _example(txn: Txn, seq: int) -> MistakeExample:
-    mistake = views.mistake(txn, txn.get(MISTAKES, seq), confused_with=None)
+    mistake = views.mistake(txn, txn.get(MISTAKES, seq))
     return {
         "expression": mistake["expression"],
         "user_answer": mistake["user_answer"],

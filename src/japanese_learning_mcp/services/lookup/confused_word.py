@@ -25,8 +25,9 @@ _LONGEST_WORD = 40
 _ROMAJI_READINGS = 4
 
 
-def item_named(txn: Txn, wanted: Item | None, text: str) -> Item | None:
+def item_named(txn: Txn, wanted_seq: int | None, text: str) -> Item | None:
     """The one saved item that `text` is, in any form or spelling. That may be the wanted item itself."""
+    wanted = items.load(txn, wanted_seq) if wanted_seq else None
     named = identity.candidates(txn, text)
     if wanted:
         # 日 the kanji is no rival to 日 the word, unless a kanji was wanted.

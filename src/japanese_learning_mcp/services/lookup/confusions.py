@@ -1,6 +1,6 @@
 """Confusions: which word the learner gave when another was wanted, how often, and whether it still happens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from japanese_learning_mcp.models.results import ConfusedWith, Confusion, Mistak
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.state import replay
 from japanese_learning_mcp.store import confused_texts, items
-from japanese_learning_mcp.store.rows import Item, Mistake
+from japanese_learning_mcp.store.rows import Item, Mistake, Name
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.txn import Txn
 
@@ -41,7 +41,7 @@ def stated(txn: Txn, wanted: Item | None, reference: str) -> Other:
     other = identity.find(txn, reference, "confused_with")
     if wanted and other and other.seq == wanted.seq:
         raise UserError(f"confused_with is {wanted.expression} itself. Send the word given instead, or leave it out.")
-    other = other or confused_word.item_named(txn, wanted, reference)
+    other = other or confused_word.item_named(txn, wanted.seq if wanted else None, reference)
     if other is None:
         return Other(text=reference)
     return Other() if wanted and other.seq == wanted.seq else Other(other.seq)
@@ -67,12 +67,15 @@ def inferred(txn: Txn, wanted: Item, answer: str) -> Other:
 
 def confused_with(txn: Txn, mistake: Mistake) -> ConfusedWith | None:
     """The confusion that this mistake belongs to, counted in its direction."""
-    other = _other_word(txn, mistake)
+    if not mistake.confused_item and not mistake.confused_text:
+        return None
+    wanted = items.load(txn, mistake.item) if mistake.item else None
+    other = _other_word(txn, mistake, wanted.id if wanted else None)
     if other is None:
         return None
     count = 1
-    if mistake.item:
-        confusion = _by_other_word(txn, items.load(txn, mistake.item)).get(other)
+    if wanted:
+        confusion = _by_other_word(txn, wanted).get(other)
         if confusion:
             count = confusion["count"]
     return {"id": other.id, "expression": other.expression, "count": count}
@@ -80,10 +83,11 @@ def confused_with(txn: Txn, mistake: Mistake) -> ConfusedWith | None:
 
 def mistake_view(txn: Txn, mistake: Mistake) -> MistakeView:
     """The mistake as results show it, with the other word as it stands today."""
-    other = _other_word(txn, mistake)
-    if other is None:
-        return views.mistake(txn, mistake, None)
-    return views.mistake(txn, mistake, other.expression if other.id else mistake.confused_text)
+    view = views.mistake(txn, mistake)
+    other = _other_word(txn, mistake, view["item_id"])
+    if other:
+        view["confused_with"] = other.expression if other.id else mistake.confused_text
+    return view
 
 
 def is_still_confused(txn: Txn, seq: int) -> bool:
@@ -97,14 +101,18 @@ def still_confused(txn: Txn, seqs: Iterable[int]) -> list[int]:
 
 def naming_by_text(txn: Txn, item: Item) -> list[Mistake]:
     """The mistakes that named this item as the other word before it was saved."""
+    itemless = txn.select(MISTAKES, "WHERE item IS NULL AND confused_text IS NOT NULL AND withdrawn_by IS NULL")
+    if not itemless and not confused_texts.exist(txn):
+        return []
     openings = confused_word.openings_of(txn, item)
-    found = []
-    for mistake in txn.select(MISTAKES, "WHERE item IS NULL AND confused_text IS NOT NULL AND withdrawn_by IS NULL"):
+    candidates = []
+    for mistake in itemless:
         if confused_texts.key_of(mistake.confused_text or "").startswith(tuple(openings)):
-            found.append(mistake)
+            candidates.append(mistake)
     for seq in confused_texts.find(txn, openings):
-        found += [mistake for mistake in items.newest_rows(txn, MISTAKES, seq) if mistake.confused_text]
-    return [mistake for mistake, other in _with_other_words(txn, found) if other.id == item.id]
+        candidates += [mistake for mistake in items.newest_rows(txn, MISTAKES, seq) if mistake.confused_text]
+    word = _Word(item.id, item.expression)
+    return [mistake for mistake in candidates if _other_word(txn, mistake, None) == word]
 
 
 def confusions_of(txn: Txn, item: Item) -> list[Confusion]:
@@ -149,7 +157,17 @@ def open_confusions(txn: Txn, limit: int) -> list[Confusion]:
 
 def _by_other_word(txn: Txn, item: Item) -> dict[_Word, Confusion]:
     found: dict[_Word, Confusion] = {}
-    for mistake, other in _with_other_words(txn, items.newest_rows(txn, MISTAKES, item.seq)):
+    # The same slip is often made again, and is looked up once.
+    known: dict[Other, _Word | None] = {}
+    for mistake in items.newest_rows(txn, MISTAKES, item.seq):
+        if not mistake.confused_item and not mistake.confused_text:
+            continue
+        slip = Other(mistake.confused_item, mistake.confused_text)
+        if slip not in known:
+            known[slip] = _other_word(txn, mistake, item.id)
+        other = known[slip]
+        if other is None:
+            continue
         if other not in found:
             found[other] = {
                 "item_id": item.id,
@@ -164,29 +182,15 @@ def _by_other_word(txn: Txn, item: Item) -> dict[_Word, Confusion]:
     return found
 
 
-def _with_other_words(txn: Txn, mistakes: Iterable[Mistake]) -> Iterator[tuple[Mistake, _Word]]:
-    """Those that are confusions. The same slip is often made again, and is looked up once."""
-    known: dict[tuple[int | None, Other], _Word | None] = {}
-    for mistake in mistakes:
-        slip = (mistake.item, Other(mistake.confused_item, mistake.confused_text))
-        if slip not in known:
-            known[slip] = _other_word(txn, mistake)
-        other = known[slip]
-        if other:
-            yield mistake, other
-
-
-def _other_word(txn: Txn, mistake: Mistake) -> _Word | None:
+def _other_word(txn: Txn, mistake: Mistake, wanted_id: str | None) -> _Word | None:
     """Text that has since been saved counts as that item. Two items that were merged are one word, and no confusion."""
+    other: Name | Item | None
     if mistake.confused_item:
         other = items.name_of(txn, mistake.confused_item)
-        if mistake.item and items.name_of(txn, mistake.item).id == other.id:
-            return None
-        return _Word(other.id, other.expression)
-    if not mistake.confused_text:
+    elif mistake.confused_text:
+        other = confused_word.item_named(txn, mistake.item, mistake.confused_text)
+        if other is None:
+            return _Word(None, normalize_expression(mistake.confused_text) or mistake.confused_text)
+    else:
         return None
-    wanted = items.load(txn, mistake.item) if mistake.item else None
-    saved = confused_word.item_named(txn, wanted, mistake.confused_text)
-    if saved is None:
-        return _Word(None, normalize_expression(mistake.confused_text) or mistake.confused_text)
-    return None if wanted and saved.seq == wanted.seq else _Word(saved.id, saved.expression)
+    return None if other.id == wanted_id else _Word(other.id, other.expression)
