@@ -5,10 +5,10 @@ Such a mistake holds only text. Without these keys, showing an item would read e
 
 from collections.abc import Iterable
 
-from japanese_learning_mcp.japanese.normalize import bare
+from japanese_learning_mcp.japanese.normalize import bare, kanji_in
 from japanese_learning_mcp.japanese.variants import outline
 
-from .keys import CONFUSED
+from .keys import CONFUSED, OUTLINE
 from .rows import Mistake
 from .txn import Txn, as_json
 
@@ -39,6 +39,19 @@ def replace(txn: Txn, seq: int, mistakes: Iterable[Mistake]) -> None:
         txn.conn.execute("DELETE FROM item_keys WHERE kind = ? AND key = ? AND item = ?", (CONFUSED, key, seq))
     for key in current - before:
         txn.conn.execute("INSERT INTO item_keys VALUES (?, ?, ?)", (CONFUSED, key, seq))
+
+
+def may_name_itself(txn: Txn, seq: int) -> bool:
+    """False if each of the item's texts, like each of its spellings, has kanji, and none has a kanji of the other."""
+    sql = "SELECT kind, key FROM item_keys INDEXED BY item_keys_by_item WHERE item = ? AND kind IN (?, ?)"
+    rows = txn.rows(sql, (seq, CONFUSED, OUTLINE))
+    texts = [key for kind, key in rows if kind == CONFUSED]
+    if not texts:
+        return False
+    if not all(kanji_in(key) for _, key in rows):
+        return True
+    own = "".join(key for kind, key in rows if kind == OUTLINE)
+    return not set(own).isdisjoint("".join(texts))
 
 
 def exist(txn: Txn) -> bool:

@@ -27,8 +27,10 @@ _ROMAJI_READINGS = 4
 
 def item_named(txn: Txn, wanted_seq: int | None, text: str) -> Item | None:
     """The one saved item that `text` is, in any form or spelling. That may be the wanted item itself."""
-    wanted = items.load(txn, wanted_seq) if wanted_seq else None
     named = identity.candidates(txn, text)
+    if len(named) == 1:
+        return named[0]
+    wanted = items.load(txn, wanted_seq) if wanted_seq else None
     if wanted:
         # 日 the kanji is no rival to 日 the word, unless a kanji was wanted.
         named = [item for item in named if item.is_kanji == wanted.is_kanji] or named
@@ -65,13 +67,13 @@ def _is_itself(txn: Txn, wanted: Item, text: str, forms: list[int]) -> bool:
 def _is_written_otherwise(txn: Txn, item: Item, text: str) -> bool:
     """Whether `text` is the item or a form of it in kana, in romaji or in Chinese characters."""
     word = spelling_key(text)
+    if not variants.kanji_agree(word, item.expression):
+        return False
     sounds = romaji.kana_readings(text)[:_ROMAJI_READINGS]
     if item.seq in keys.find(txn, keys.SPELLING, [word, word + "する", *sounds], or_kind=keys.READING):
         return True
     if any(item.seq in matching.by_inflection(txn, sound) for sound in sounds):
         return True
-    if not variants.kanji_agree(word, item.expression):
-        return False
     spellings = {fold_characters(spelling_key(spelling)) for spelling in keys.spellings_of(item)}
     for base in _bases(word):
         # Folding also joins 制作 with 製作, but those are both Japanese words.

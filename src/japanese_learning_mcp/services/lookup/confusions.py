@@ -92,7 +92,7 @@ def mistake_view(txn: Txn, mistake: Mistake) -> MistakeView:
 
 def is_still_confused(txn: Txn, seq: int) -> bool:
     """For an item whose state has `confused_at`. Replay cannot tell that a text names the item itself."""
-    return not confused_texts.stored(txn, seq) or bool(open_confusions_of(txn, items.load(txn, seq)))
+    return not confused_texts.may_name_itself(txn, seq) or bool(open_confusions_of(txn, items.load(txn, seq)))
 
 
 def still_confused(txn: Txn, seqs: Iterable[int]) -> list[int]:
