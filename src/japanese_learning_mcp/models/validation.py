@@ -16,7 +16,7 @@ from japanese_learning_mcp.errors import UserError, quote
 from .terms import LIST_LIMIT
 
 _PROBLEMS_SHOWN = 10
-# Gemini CLI offers the model this on every tool, for its own scheduling, and is reported to pass it on.
+# Gemini CLI is reported to add this to calls. It is meant for the client, not for the tool.
 _ADDED_BY_CLIENTS = ("wait_for_previous",)
 _ZEROS = (0, "0", "0.0")
 DAMAGED_TEXT = re.compile("[\x00\ud800-\udfff\ufffd]")

@@ -21,6 +21,7 @@ from . import identity, matching
 
 _LABEL = re.compile(r"[(\[【〔〈](.+)[)\]】〕〉]$")
 _INFLECTED_END = re.compile("(?<=.)(?:する|[うくぐすつぬぶむるいだ])$")
+_VERBS = (inflection.GODAN, inflection.ICHIDAN)
 _LONGEST_WORD = 40
 _ROMAJI_READINGS = 4
 
@@ -86,17 +87,41 @@ def _is_another_word(txn: Txn, item: Item, text: str) -> bool:
     """Whether a text that looks like a form of the item is a word in its own right."""
     if spelling_key(text) == spelling_key(item.expression):
         return _has_another_label(item, text)
-    own_spellings = dictionary.standard_spellings(bare(item.expression))
+    word = bare(text)
+    filed_under = dictionary.standard_spellings(bare(item.expression))
     # はし could be 橋 or 箸, and the tutor said that this one is not it.
-    if is_kana(bare(item.expression)) and kanji_in(bare(text)) and len(own_spellings) > 1:
+    if is_kana(bare(item.expression)) and kanji_in(word) and len(filed_under) > 1:
         return True
-    # 開ける is shaped like the potential of 開く, as 書ける is of 書く, but the dictionary files it apart.
-    for base in _bases(spelling_key(text)):
-        is_verb = dictionary.conjugates_as(base, {inflection.ICHIDAN})
-        is_filed_apart = is_verb and own_spellings.isdisjoint(dictionary.standard_spellings(base))
-        if is_filed_apart and item.seq in matching.by_inflection(txn, base):
-            return True
-    return False
+    if _conjugates(item) and item.seq in matching.by_inflection(txn, word):
+        return any(_is_derived_verb(txn, item, base, filed_under) for base in _bases(spelling_key(word)))
+    if not dictionary.is_dictionary_form(word) or share_a_reading(word, item.reading):
+        return False
+    # 風邪 sounds like 風 and holds its kanji.
+    return filed_under.isdisjoint(dictionary.standard_spellings(word)) or _are_both_standard(
+        word, bare(item.expression)
+    )
+
+
+def _are_both_standard(first: str, second: str) -> bool:
+    """Whether they are two spellings with kanji, each of which the dictionary files under itself."""
+    return first != second and all(
+        kanji_in(word) and word in dictionary.standard_spellings(word) for word in (first, second)
+    )
+
+
+def _conjugates(item: Item) -> bool:
+    classes = dictionary.word_classes(bare(item.expression))
+    return not classes.isdisjoint((*_VERBS, inflection.SURU, inflection.KURU, inflection.ADJECTIVE))
+
+
+def _is_derived_verb(txn: Txn, item: Item, base: str, filed_under: set[str]) -> bool:
+    """開ける is shaped like the potential of 開く, as 書ける is of 書く, but the dictionary also has it as a verb apart."""
+    if not dictionary.conjugates_as(base, set(_VERBS)):
+        return False
+    spellings = dictionary.standard_spellings(base)
+    # The dictionary also files the literary 付く under 付ける.
+    is_apart = spellings.isdisjoint(filed_under) or _are_both_standard(base, bare(item.expression))
+    return is_apart and item.seq in matching.by_inflection(txn, base)
 
 
 def _has_another_label(item: Item, text: str) -> bool:
