@@ -71,13 +71,8 @@ def test_a_workbook_has_no_encoding(cli, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["橋", "はし"])
     book.save(tmp_path / "words.xlsx")
-    with pytest.raises(Refused, match="--encoding is for text files"):
-        cli("import", tmp_path / "words.xlsx", "--encoding", "gbk")
-
-
-def test_a_field_is_not_mapped_twice(cli, words):
-    with pytest.raises(Refused, match="two columns for expression"):
-        cli("import", words, "--map", "word=1", "--map", "expression=2")
+    [warning] = cli("import", tmp_path / "words.xlsx", "--encoding", "gbk")["warnings"]
+    assert "--encoding was not used" in warning
 
 
 def test_status_says_when_it_passed_over_saved_items(cli, words):

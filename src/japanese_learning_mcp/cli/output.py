@@ -29,6 +29,11 @@ def say(text: str = "") -> None:
     print(printable(text), flush=True)
 
 
+def warn(text: str) -> None:
+    """For a flag that has no effect. It is not refused, since a script that gives it has to go on working."""
+    print(printable(text), file=sys.stderr, flush=True)
+
+
 def report(arguments: argparse.Namespace, result: Mapping[str, Any], lines: Iterable[str]) -> None:
     """Print `result` if `--json` was given, without its null members, and otherwise `lines`."""
     if not arguments.json:

@@ -5,15 +5,16 @@ from typing import Any, NoReturn
 
 from japanese_learning_mcp.errors import printable, quote
 
+from .output import warn
+
 
 class Parser(argparse.ArgumentParser):
-    """Refuses an empty value, and a second value for a flag that takes one. Its subcommands do the same."""
+    """Warns of a second value for a flag that takes one. Its subcommands do the same."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self.register("action", None, _Store)
         self.register("action", "store", _Store)
-        self.register("type", None, _not_empty)
 
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
@@ -28,12 +29,6 @@ class _Store(argparse.Action):
     ) -> None:
         earlier = getattr(namespace, self.dest)
         if self._filled is namespace and value != earlier:
-            raise argparse.ArgumentError(self, f"takes one value, not both {quote(earlier)} and {quote(value)}")
+            warn(f"{flag} takes one value, so {quote(value)} is used and {quote(earlier)} is not.")
         self._filled = namespace
         setattr(namespace, self.dest, value)
-
-
-def _not_empty(text: str) -> str:
-    if not text.strip():
-        raise argparse.ArgumentTypeError("is empty. Give it a value, or leave it out")
-    return text

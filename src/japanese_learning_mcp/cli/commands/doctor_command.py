@@ -74,6 +74,8 @@ def _checks(memory: Memory, repair: bool) -> Iterator[Check]:
             yield _attempt("repair", _repair, memory)
         yield _attempt("derived state", _derived_state, memory)
         yield _attempt("handshake", _handshake, memory)
+    elif repair:
+        yield Check("repair", "warning", "not tried, because it needs a sound file")
     if dictionary.available():
         yield Check("dictionary", "ok", "Sudachi is installed")
     else:

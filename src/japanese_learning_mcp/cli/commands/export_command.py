@@ -6,6 +6,7 @@ from pathlib import Path
 from japanese_learning_mcp.cli.destinations import output_path
 from japanese_learning_mcp.cli.existing import existing_memory
 from japanese_learning_mcp.cli.output import add_json_flag, report
+from japanese_learning_mcp.db import drafts
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.exporters import anki, csv, jsonl, markdown
 from japanese_learning_mcp.exporters.readable import ReadableFile
@@ -34,7 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     with existing_memory() as memory:
         path = output_path(arguments.output, memory.path)
         chosen = _format_of(path, arguments.format)
-        with replacing(path) as draft, memory.snapshot() as txn:
+        with drafts.noting(memory.path, path), replacing(path) as draft, memory.snapshot() as txn:
             _write(txn, chosen, draft)
     report(arguments, {"path": str(path), "format": chosen}, [f"Wrote {path}"])
 

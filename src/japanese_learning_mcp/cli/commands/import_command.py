@@ -11,7 +11,7 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.cli.output import add_json_flag, report
+from japanese_learning_mcp.cli.output import add_json_flag, report, warn
 from japanese_learning_mcp.errors import UserError, quote
 from japanese_learning_mcp.files import scratch_folder
 from japanese_learning_mcp.importers import jsonl, reading
@@ -112,7 +112,7 @@ def _read(paths: list[Path], arguments: argparse.Namespace) -> Callable[[Txn], I
     options = Options(_chosen_columns(arguments.map), arguments.deck, arguments.encoding)
     parsed = reading.read_files(_with_progress(paths, "Reading", "files"), options)
     if arguments.encoding and not parsed.encodings:
-        raise UserError("--encoding is for text files, and none was given. Leave it out. Nothing was imported.")
+        parsed.warnings.append("--encoding was not used, since none of the files is a text file.")
     return partial(_save_entries, parsed, overrides)
 
 
@@ -135,8 +135,9 @@ def _chosen_columns(pairs: list[str]) -> dict[str, str]:
             raise UserError(
                 f"--map {quote(pair)} must be FIELD=COLUMN, such as expression=2. Fields: {', '.join(FIELDS)}."
             )
-        if columns.setdefault(field, column.strip()) != column.strip():
-            raise UserError(f"--map gives two columns for {field}. A field is read from one.")
+        if field in columns:
+            warn(f"--map gives two columns for {field}, and the last is used.")
+        columns[field] = column.strip()
     return columns
 
 

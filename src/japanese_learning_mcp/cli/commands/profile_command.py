@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from pydantic.fields import FieldInfo
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.cli.output import add_json_flag, report
-from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.cli.output import add_json_flag, report, warn
+from japanese_learning_mcp.errors import quote
 from japanese_learning_mcp.models.arguments import UpdateProfile
 from japanese_learning_mcp.models.validation import choices_of
 from japanese_learning_mcp.services import profile_service, views
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
     given = {name: getattr(arguments, name) for name in UpdateProfile.model_fields}
     given["clear"] = ",".join(arguments.clear or ()).replace("-", "_")
     sent = UpdateProfile.parse(given)
-    _refuse_unused(given, sent)
+    _warn_of_unused(given, sent)
     with Memory(config.database_path()) as memory:
         if sent.model_fields_set:
             result = dict(memory.write("update_profile", lambda txn: profile_service.update_profile(txn, sent)))
@@ -48,13 +48,13 @@ def run(arguments: argparse.Namespace) -> None:
     report(arguments, result | {"profile": profile}, lines)
 
 
-def _refuse_unused(given: Mapping[str, object], sent: UpdateProfile) -> None:
+def _warn_of_unused(given: Mapping[str, object], sent: UpdateProfile) -> None:
     """A tool takes such a value for one that was left out, but a person who typed it meant something."""
     for name, value in given.items():
         is_no_level = name == "target_level" and sent.target_level == "unknown"
         if is_no_level or (value and name not in sent.model_fields_set):
             flag = f"--{name.replace('_', '-')}"
-            raise UserError(f"{flag} cannot be {quote(value)}. See --help for its values; --clear resets a setting.")
+            warn(f"{flag} {quote(value)} changes nothing. See --help for its values; --clear resets a setting.")
 
 
 def _lines(profile: Mapping[str, object]) -> Iterator[str]:
