@@ -1,6 +1,5 @@
 """Gathering the dashboard from the services that the tools use, so that their figures agree."""
 
-from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.arguments import GetDueReviews, NoArguments
 from japanese_learning_mcp.models.records import Dashboard, ShownMistake
 from japanese_learning_mcp.services import views
@@ -12,6 +11,7 @@ from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS, SESSIONS
 from japanese_learning_mcp.store.txn import Txn
 
 from . import briefing, item_table, progress, weak_points, workload
+from .period import last_days
 
 MOST_ITEMS = 20_000
 _MONTH_DAYS = 30
@@ -46,13 +46,13 @@ def dashboard(txn: Txn) -> Dashboard:
 
 
 def _mistake_examples(txn: Txn, problem_type: str) -> list[ShownMistake]:
-    clauses = """WHERE withdrawn_by IS NULL AND problem_type = ? AND study_day >= ?
+    clauses = """WHERE withdrawn_by IS NULL AND problem_type = ? AND study_day BETWEEN ? AND ?
                  ORDER BY user_answer IS NULL, at DESC, seq DESC LIMIT ?"""
-    first_day = clock.add_days(txn.today, 1 - _MONTH_DAYS)
-    mistakes = txn.select(MISTAKES, clauses, (problem_type, first_day, _EXAMPLES_PER_TYPE))
+    month = last_days(txn, _MONTH_DAYS)
+    mistakes = txn.select(MISTAKES, clauses, (problem_type, *month, _EXAMPLES_PER_TYPE))
     shown = [_shown(txn, mistake) for mistake in mistakes]
     clauses = f"{progress.UNFILED_FAILURES} AND error_type = ? ORDER BY at DESC, seq DESC LIMIT ?"
-    for review in txn.select(REVIEWS, clauses, (first_day, problem_type, _EXAMPLES_PER_TYPE - len(shown))):
+    for review in txn.select(REVIEWS, clauses, (*month, problem_type, _EXAMPLES_PER_TYPE - len(shown))):
         shown.append(ShownMistake(items.name_of(txn, review.item).expression, "review", explanation=review.notes))
     return shown
 

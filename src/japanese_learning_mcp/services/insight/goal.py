@@ -5,12 +5,14 @@ from japanese_learning_mcp.models.terms import LEVELS
 from japanese_learning_mcp.models.tutor_results import Goal
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
+from .period import Period
+
 _FEWEST_FOR_A_VERDICT = 100
 _COUNTED = f"status <> 'archived' AND +jlpt_level {IN_LIST}"
 
 
-def goal(txn: Txn, first_day: str, days: int) -> Goal | None:
-    """The pace needed, against that of the `days` since `first_day`. None without an exam date."""
+def goal(txn: Txn, period: Period, days: int) -> Goal | None:
+    """The pace needed, against that of the `days` of `period`. None without an exam date."""
     exam_date = txn.profile.exam_date
     if not exam_date:
         return None
@@ -22,7 +24,7 @@ def goal(txn: Txn, first_day: str, days: int) -> Goal | None:
     [totals] = txn.rows(sql, (target, levels))
     saved, remaining, at_level = map(int, totals)
     learned = txn.count(
-        f"SELECT count(*) FROM item_state WHERE first_pass_day >= ? AND {_COUNTED}", (first_day, levels)
+        f"SELECT count(*) FROM item_state WHERE first_pass_day BETWEEN ? AND ? AND {_COUNTED}", (*period, levels)
     )
     days_left = clock.days_between(txn.today, exam_date)
     result: Goal = {

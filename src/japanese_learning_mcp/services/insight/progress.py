@@ -14,11 +14,13 @@ from japanese_learning_mcp.store.txn import Txn
 
 from . import workload
 from .goal import goal
+from .period import Period, last_days
 
 SWITCH_TO_FSRS = 'If the learner agrees, call update_profile with scheduler="fsrs".'
-# Failures since a study day that name their kind, but filed no mistake for want of a wrong answer.
+# Failures in a period that name their kind, but filed no mistake for want of a wrong answer.
 UNFILED_FAILURES = f"""
-    WHERE study_day >= ? AND withdrawn_by IS NULL AND score < {PASS_SCORE} AND error_type IS NOT NULL AND NOT EXISTS (
+    WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL AND score < {PASS_SCORE} AND error_type IS NOT NULL
+    AND NOT EXISTS (
         SELECT 1 FROM mistakes m WHERE m.item = reviews.item AND m.at = reviews.at AND m.review = reviews.seq)"""
 _LOAD_DAYS = 14
 _STUDY_TABLES = ("reviews", "mistakes", "sessions")
@@ -41,16 +43,16 @@ def get_progress(txn: Txn, sent: GetProgress) -> Progress:
 
 def progress(txn: Txn, days: int) -> Progress:
     """The figures for the last `days` study days, today included."""
-    first_day = clock.add_days(txn.today, 1 - days)
-    counts = _review_counts(txn, first_day)
+    period = last_days(txn, days)
+    counts = _review_counts(txn, period)
     reviews = sum(count.reviews for count in counts)
     passes = sum(count.passes for count in counts)
     by_level, by_status = _item_counts(txn)
     practised_count, mastery = mean_mastery(txn)
     queue = queue_at(txn, txn.now)
-    sql = "SELECT problem_type FROM mistakes WHERE study_day >= ? AND withdrawn_by IS NULL"
-    mistakes = Counter(txn.column(sql, (first_day,)))
-    mistakes.update(txn.column(f"SELECT error_type FROM reviews {UNFILED_FAILURES}", (first_day,)))
+    sql = "SELECT problem_type FROM mistakes WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL"
+    mistakes = Counter(txn.column(sql, period))
+    mistakes.update(txn.column(f"SELECT error_type FROM reviews {UNFILED_FAILURES}", period))
     return {
         "today": txn.today,
         "days": days,
@@ -67,7 +69,7 @@ def progress(txn: Txn, days: int) -> Progress:
         "due_count": queue.due_count(),
         "new_count": queue.new_count(),
         "coming_load": _coming_load(txn),
-        "goal": goal(txn, first_day, days),
+        "goal": goal(txn, period, days),
     }
 
 
@@ -81,14 +83,16 @@ def mean_mastery(txn: Txn) -> tuple[int, Mastery]:
 
 def last_study_day(txn: Txn) -> str | None:
     """The last day with a review, a mistake or a session."""
-    latest = [txn.value(f"SELECT max(study_day) FROM {table} WHERE withdrawn_by IS NULL") for table in _STUDY_TABLES]
+    where = "withdrawn_by IS NULL AND study_day <= ?"
+    bound = (last_days(txn, 1).last_day,)
+    latest = [txn.value(f"SELECT max(study_day) FROM {table} WHERE {where}", bound) for table in _STUDY_TABLES]
     return max(filter(None, latest), default=None)
 
 
-def _review_counts(txn: Txn, first_day: str) -> list[_DayCount]:
+def _review_counts(txn: Txn, period: Period) -> list[_DayCount]:
     sql = f"""SELECT study_day, count(*), sum(score >= {PASS_SCORE}) FROM reviews
-              WHERE study_day >= ? AND withdrawn_by IS NULL GROUP BY study_day"""
-    return list(map(_DayCount._make, txn.rows(sql, (first_day,))))
+              WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL GROUP BY study_day"""
+    return list(map(_DayCount._make, txn.rows(sql, period)))
 
 
 def _day_reviews(count: _DayCount) -> DayReviews:

@@ -28,9 +28,9 @@ def _mistake_patterns(txn: Txn) -> list[MistakePattern]:
     sql = """
         SELECT problem_type, count(*) AS count, coalesce(max(CASE WHEN answered THEN seq END), max(seq)) AS example
         FROM (SELECT seq, problem_type, user_answer IS NOT NULL AS answered FROM mistakes INDEXED BY mistakes_by_time
-              WHERE at >= ? AND withdrawn_by IS NULL ORDER BY at DESC LIMIT ?)
+              WHERE at BETWEEN ? AND ? AND withdrawn_by IS NULL ORDER BY at DESC LIMIT ?)
         GROUP BY problem_type ORDER BY count DESC, example DESC LIMIT 8"""
-    groups = txn.rows(sql, (txn.now - _PATTERN_SECONDS, _PATTERN_MISTAKES))
+    groups = txn.rows(sql, (txn.now - _PATTERN_SECONDS, txn.now + DAY, _PATTERN_MISTAKES))
     return [{"problem_type": kind, "count": count, "example": _example(txn, seq)} for kind, count, seq in groups]
 
 

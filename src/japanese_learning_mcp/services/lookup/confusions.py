@@ -175,11 +175,17 @@ def _by_other_word(txn: Txn, item: Item) -> dict[_Word, Confusion]:
                 "confused_with": other.expression,
                 "confused_with_id": other.id,
                 "count": 0,
-                "open": replay.confusion_is_open(mistake, item.state.settled_day),
+                "open": _is_open(mistake, item),
                 "last_at": iso(mistake.at),
             }
         found[other]["count"] += 1
     return found
+
+
+def _is_open(mistake: Mistake, item: Item) -> bool:
+    """Replay has the last word on a mistake that a wrong clock dated in the future."""
+    is_settled = item.state.confused_at is None and item.state.status != "archived"
+    return not is_settled and replay.confusion_is_open(mistake, item.state.settled_day)
 
 
 def _other_word(txn: Txn, mistake: Mistake, wanted_id: str | None) -> _Word | None:
