@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 import rules
 from japanese_learning_mcp.clock import DAY, iso
@@ -23,6 +23,7 @@ from support import Refused, discrepancies_of, items_of, sql, tutor_on, vocabula
 WORDS = st.sampled_from("甲乙丙丁")
 REVIEW_TYPES = st.sampled_from([*SKILLS, "mixed"])
 SCORES = st.integers(0, 5)
+CLOCK_STEPS = st.sampled_from([-2, -1500, -365 * 1440, 365 * 1440])
 NO_ITEMS_ID = "00000000-0000-4000-8000-000000000000"
 
 
@@ -258,9 +259,22 @@ class MemoryMachine(RuleBasedStateMachine):
     def wait(self, minutes):
         self.tutor.clock.advance(minutes=minutes)
 
-    @rule(minutes=st.sampled_from([-2, -1500, -365 * 1440, 365 * 1440]))
+    @rule(minutes=CLOCK_STEPS)
     def set_the_clock(self, minutes):
         self.tutor.clock.advance(minutes=minutes)
+
+    @rule(word=WORDS, review_type=REVIEW_TYPES, before=SCORES, minutes=CLOCK_STEPS, after=SCORES)
+    def set_the_clock_between_two_reviews(self, word, review_type, before, minutes, after):
+        """Separate rules would seldom fall in this order on one word."""
+        self.review_in_a_session(word, review_type, before, days_ago=0)
+        self.set_the_clock(minutes)
+        self.review(word, review_type, after, days_ago=0)
+
+    @initialize(word=WORDS)
+    def begin_with_two_backups(self, word):
+        self.copy_the_file(by_hand=False)
+        self.upsert(word, status=None, meaning=None)
+        self.copy_the_file(by_hand=False)
 
     @rule(by_hand=st.booleans())
     def copy_the_file(self, by_hand):
@@ -271,10 +285,13 @@ class MemoryMachine(RuleBasedStateMachine):
             self.tutor.memory.back_up_before("manual").rename(path)
         self.copies.append((path, deepcopy(self.model)))
 
-    @precondition(lambda self: self.copies)
     @rule(data=st.data(), way=st.sampled_from(["copied over", "moved over", "restored"]))
-    def replace_the_file(self, data, way):
-        path, model = self.copies[data.draw(st.integers(0, len(self.copies) - 1))]
+    def try_out_copies(self, data, way):
+        for number in data.draw(st.lists(st.integers(0, len(self.copies) - 1), min_size=1, max_size=3, unique=True)):
+            self.replace_the_file(*self.copies[number], way)
+            self.agrees_with_the_model()
+
+    def replace_the_file(self, path, model, way):
         if way == "restored":
             restore(path, self.database, self.now)
         elif way == "moved over" and os.name == "posix":
@@ -322,4 +339,4 @@ class MemoryMachine(RuleBasedStateMachine):
 
 
 TestMemoryMachine = MemoryMachine.TestCase
-TestMemoryMachine.settings = settings(max_examples=60, stateful_step_count=50)
+TestMemoryMachine.settings = settings(max_examples=50, stateful_step_count=50)
