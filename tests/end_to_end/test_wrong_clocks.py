@@ -62,6 +62,12 @@ def test_fsrs_takes_one_wrong_date_for_no_gap_at_all(tmp_path, wrong_day):
     assert wrong[-3:] == right[-3:]
 
 
+def test_several_reviews_at_one_wrong_date_do_not_outvote_the_day_before(tmp_path):
+    right = dates_after(tmp_path / "right.db", [0, 12, 50])
+    wrong = dates_after(tmp_path / "wrong.db", [0, -9000, -9000, -9000, 12, 50])
+    assert wrong[-2:] == right[-2:]
+
+
 def test_another_skills_review_from_the_future_does_not_stay_there(tutor, clock):
     tutor.save("橋")
     clock.advance(days=365)

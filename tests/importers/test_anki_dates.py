@@ -203,6 +203,30 @@ def test_a_deleted_card_no_longer_makes_its_item_due(anki, import_anki, cli, tut
     assert dates(tutor) == dict.fromkeys(["item", "recognition"], due_at(anki, forward))
 
 
+def test_a_word_moved_to_another_deck_takes_the_date_of_its_new_note(anki, import_anki, tutor):
+    old_cards = add_word(anki, "橋", BOTH_WAYS)
+    for old in old_cards:
+        answer(anki, old, EASY)
+    pass_days(anki, 200)
+    assert import_anki()["due_count"] == 1
+    anki.remove_cards_and_orphaned_notes(old_cards)
+    [new] = add_word(anki, "橋")
+    answer(anki, new, EASY)
+    assert import_anki()["due_count"] == 0
+    assert dates(tutor)["item"] == due_at(anki, new)
+    assert "change_id" not in import_anki()
+
+
+def test_two_notes_of_one_word_both_keep_their_dates(anki, import_anki, tutor):
+    [first], [second] = add_word(anki, "橋"), add_word(anki, "橋")
+    answer(anki, first, EASY)
+    pass_days(anki, 200)
+    answer(anki, second, EASY)
+    import_anki()
+    assert "change_id" not in import_anki()
+    assert dates(tutor)["item"] == due_at(anki, first)
+
+
 def test_a_suspended_card_dates_its_item_only_if_the_whole_note_is_suspended(anki, card, import_anki, tutor):
     forward, _ = add_word(anki, "箸", BOTH_WAYS)
     answer(anki, forward, EASY)

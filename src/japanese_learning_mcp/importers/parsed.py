@@ -1,6 +1,6 @@
 """What reading a file yields, whatever its format."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -85,6 +85,8 @@ class Entry:
     dates: list[AnkiDate] = field(default_factory=list)
     # The ids of answers that were only previews, which format 1 stored as reviews.
     previews: list[int] = field(default_factory=list)
+    # The ids of all the cards that were read with it.
+    cards_in_file: Container[int] = ()
 
     @property
     def is_begun(self) -> bool:

@@ -50,7 +50,9 @@ def _add_histories(collection: Collection, tested_by_card: dict[int, _Tested]) -
             reader.add_to(tested.entry, tested.card, tested.skill, list(log))
     for card, entry, skill in unlogged.values():
         reader.add_to(entry, card, skill, [])
+    card_ids = frozenset(tested_by_card)
     for card, entry, skill in tested_by_card.values():
+        entry.cards_in_file = card_ids
         entry.reviews.sort()
         if not card.is_suspended and entry.dates and all(date.is_suspended for date in entry.dates):
             # Without this card the note would pass for wholly suspended, and take its date from the others.

@@ -12,11 +12,13 @@ from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from japanese_learning_mcp import clock
-from japanese_learning_mcp.store.rows import Event, ItemRow
+from japanese_learning_mcp.store.rows import AnkiEvent, Event, ItemRow, Review
 
 from .item_history import History
 
 E = TypeVar("E", bound=Event)
+
+_SITTING_SECONDS = 6 * clock.HOUR
 
 
 class Entry(NamedTuple):
@@ -53,7 +55,7 @@ def corrected(history: History, entries: Mapping[int, Entry]) -> History:
     for moment in moments_of(history):
         said[moment.change] = max(said[moment.change], moment.at)
     reviewing = sorted({review.change for review in history.reviews})
-    true_times = _fitted(said, _agreeing_with_last(reviewing, said))
+    true_times = _fitted(said, _agreeing_with_last(_last_of_each_sitting(reviewing, said), said))
     if true_times == said:
         return history
     mover = _Mover(entries, said, true_times)
@@ -64,6 +66,12 @@ def corrected(history: History, entries: Mapping[int, Entry]) -> History:
         mistakes=mover.in_order(history.mistakes),
         anki_events=list(map(mover.event, history.anki_events)),
     )
+
+
+def _last_of_each_sitting(changes: Sequence[int], said: Mapping[int, int]) -> list[int]:
+    """Reviews in a row are one reading of the clock, and must not outvote the days before them."""
+    apart = [change for change, later in pairwise(changes) if not 0 <= said[later] - said[change] < _SITTING_SECONDS]
+    return [*apart, *changes[-1:]]
 
 
 def _agreeing_with_last(changes: Sequence[int], said: Mapping[int, int]) -> set[int]:
@@ -114,6 +122,9 @@ class _Mover(NamedTuple):
 
     def event(self, event: E) -> E:
         at = self.time(event.change, event.at)
+        # Anki's own clock dated this, even if it shows the second of the import.
+        if isinstance(event, AnkiEvent | Review) and event.anki_id is not None:
+            at = min(at, event.at)
         if at == event.at:
             return event
         zone = clock.zone_named(self.entries[event.change].timezone)

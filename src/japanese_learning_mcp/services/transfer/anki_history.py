@@ -67,7 +67,7 @@ class HistorySaver:
         if unseen := [review for review in entry.reviews if review.anki_id not in scores]:
             self._add_reviews(seq, unseen)
         self._add_resets(seq, entry, events)
-        self._update_dates(seq, entry.dates, anki_cards.latest_dates(events))
+        self._update_dates(seq, entry, anki_cards.latest_dates(events))
         return self.counts - before
 
     def _add_reviews(self, seq: int, reviews: Sequence[AnkiReview]) -> None:
@@ -117,17 +117,20 @@ class HistorySaver:
             self.txn.append("anki_events", values, at=self._possible(reset.at))
             self.counts["resets"] += 1
 
-    def _update_dates(self, seq: int, cards: Sequence[AnkiDate], stored: anki_cards.Cards) -> None:
-        for card in cards:
+    def _update_dates(self, seq: int, entry: Entry, stored: anki_cards.Cards) -> None:
+        for card in entry.dates:
             self._update_date(seq, card, stored.get(card.card))
-        present = {card.card for card in cards}
         for event in stored.values():
-            if event.anki_card not in present and event.due_at is not None and cards:
-                self._drop_if_deleted(seq, event, cards[0])
+            if event.anki_card not in entry.cards_in_file and event.due_at is not None and entry.dates:
+                self._drop_if_deleted(seq, event, max(entry.dates, key=attrgetter("at")))
 
     def _drop_if_deleted(self, seq: int, missing: AnkiEvent, other: AnkiDate) -> None:
-        """A file has all the cards of a note. The date of a deleted one would keep its item due for good."""
-        if missing.anki_note == other.note and not self._is_older(other, missing):
+        """The date of a deleted card would keep its item due for good.
+
+        A file has all the cards of a note. Another note may only be in another deck, so it must have been left for this.
+        """
+        is_left = missing.anki_note == other.note or other.at > missing.at
+        if is_left and not self._is_older(other, missing):
             gone = other._replace(card=missing.anki_card, skill=missing.skill, due=None, is_suspended=True)
             self._add_date(seq, gone, missing.at)
 
