@@ -82,7 +82,7 @@ def test_every_change_of_format_1_can_be_undone(upgraded, database, cli):
 
 @pytest.mark.parametrize(
     "statement",
-    ["VACUUM INTO", "CREATE TABLE replaced_memories", "INSERT INTO schema_migrations", "PRAGMA user_version ="],
+    ["VACUUM INTO", "CREATE TABLE given_up", "INSERT INTO schema_migrations", "PRAGMA user_version ="],
 )
 def test_a_kill_during_the_upgrade_loses_nothing(database, statement):
     database.parent.mkdir()

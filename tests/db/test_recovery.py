@@ -1,5 +1,6 @@
 """What people do to the file by accident, and what they are told then."""
 
+import os
 import re
 import shutil
 import sqlite3
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from japanese_learning_mcp.db import backups
-from support import Refused, sql, stored_items, tutor_on, vocabulary
+from support import ROOT, Process, Refused, run_command, sql, stored_items, tutor_on, vocabulary
 
 
 def study(database, clock, words):
@@ -91,23 +92,84 @@ def test_a_memory_replaced_on_purpose_is_no_loss_but_losing_its_successor_is(dat
         assert "warning" not in study(database, clock, "四")
     database.unlink()
     warning = study(database, clock, "五")["warning"]
-    assert len(stored_items(backup_named_in(warning), "id")) == 4
+    assert stored_items(backup_named_in(warning), "expression") == [("一",), ("二",), ("三",)]
 
 
 def test_a_memory_that_the_first_release_restored_over_is_no_loss(database, clock, cli, tmp_path):
     study(tmp_path / "old computer" / "m.db", clock, "甲乙")
     study(database, clock, "試")
     cli("restore", tmp_path / "old computer" / "m.db")
-    sql(database, "DELETE FROM replaced_memories")
+    sql(database, "DELETE FROM given_up")
+    for copy in backups.copies_of(database):
+        sql(copy, "DELETE FROM schema_migrations WHERE version > 1")
     assert "warning" not in study(database, clock, "丙")
 
 
-def test_backups_with_work_that_a_copied_back_file_lacks_are_kept(database, clock, cli):
+def test_an_older_file_put_back_is_warned_of_until_it_has_gone_further_and_the_newer_backups_stay(database, clock, cli):
     study(database, clock, "甲乙丙丁")
     _, one_word, _, three_words = backups.copies_of(database)
     shutil.copyfile(one_word, database)
-    assert "warning" not in study(database, clock, "一二三四五六七八九")
+    assert backup_named_in(study(database, clock, "一")["warning"]) == three_words
+    assert "warning" not in study(database, clock, "二三四五六七八九")
     assert three_words.name in backup_check(cli)["detail"]
+
+
+def test_work_that_a_restore_threw_away_is_not_what_a_later_loss_brings_back(database, clock, cli):
+    study(database, clock, "甲")
+    good = cli("backup")["path"]
+    study(database, clock, "一二三四五")
+    cli("restore", good)
+    study(database, clock, "乙丙")
+    database.unlink()
+    named = backup_named_in(study(database, clock, "丁")["warning"])
+    assert stored_items(named, "expression") == [("甲",), ("乙",)]
+
+
+def test_damage_after_a_recovery_leads_to_the_real_memory_whatever_the_files_times(database, clock, cli):
+    study(database, clock, "甲乙丙丁")
+    fullest = backups.copies_of(database)[-1]
+    database.unlink()
+    study(database, clock, "一二")
+    cli("restore", fullest)
+    os.utime(fullest, (0, 0))
+    database.write_bytes(b"x" * 9000)
+    with pytest.raises(Refused) as refused:
+        cli("history")
+    assert backup_named_in(str(refused.value)) == fullest
+
+
+def test_a_loss_that_no_backup_can_mend_is_still_said(database, clock):
+    study(database, clock, "甲")
+    database.unlink()
+    assert "an earlier one at this path is gone" in study(database, clock, "乙")["warning"]
+    assert "warning" not in study(database, clock, "丙")
+
+
+def test_the_backups_of_a_database_with_a_longer_name_are_not_this_ones(database, clock):
+    study(database.with_name(f"{database.name}.kid"), clock, "甲乙")
+    assert "warning" not in study(database, clock, "一")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_a_backup_folder_that_cannot_be_read_stops_neither_an_upgrade_nor_study(database):
+    # Root ignores permissions unless it gives up that power.
+    prefix = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    if prefix and not shutil.which("setpriv"):
+        pytest.skip("root cannot be made to respect permissions here")
+    folder = backups.folder_of(database)
+    folder.mkdir(mode=0, parents=True)
+    try:
+        with closing(sqlite3.connect(database)) as conn:
+            conn.executescript((ROOT / "tests" / "fixtures" / "format1.sql").read_text(encoding="utf-8"))
+        with Process(database, prefix=prefix) as server:
+            saved = server.upsert_item(**vocabulary("甲"))
+            assert "backup failed" in saved["warning"]
+            assert server.found("甲") == ["甲"]
+        assert str(folder) in run_command(database, "undo", saved["change_id"], "--erase", prefix=prefix).stdout
+        assert "[problem] backups" in run_command(database, "doctor", prefix=prefix).stdout
+    finally:
+        folder.chmod(0o700)
+    assert sql(database.with_name("japanese.db.format-1.db"), "SELECT max(version) FROM schema_migrations") == [(1,)]
 
 
 def zero_a_page_of(database, table):
@@ -143,4 +205,4 @@ def test_damage_without_a_backup_says_that_there_is_none(database, clock):
     study(database, clock, "甲")
     zero_a_page_of(database, "items")
     with tutor_on(database, clock) as tutor:
-        assert "no sound backup" in tutor.refusal("search_items", query="甲")
+        assert "No sound backup" in tutor.refusal("search_items", query="甲")

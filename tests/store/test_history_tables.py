@@ -9,7 +9,7 @@ from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.store.history_tables import BY_NAME, HISTORY_TABLES
 
 DERIVED = ("item_state", "item_keys", "due_tally", "level_tally", "search_")
-NOT_HISTORY = (*DERIVED, "receipts", "replaced_memories", "schema_migrations")
+NOT_HISTORY = (*DERIVED, "receipts", "given_up", "schema_migrations")
 # Columns of text whose values are the product's own words, ids or dates.
 NO_PERSONS_TEXT = {
     "changes": "id operation timezone undoes",

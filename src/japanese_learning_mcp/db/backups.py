@@ -1,6 +1,7 @@
 """Consistent copies of a live database, and the rotating ones kept beside it."""
 
 import filecmp
+import re
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from .lineage import Copy
 KEPT_PER_REASON = 7
 KEPT_MONTHS = 3
 _DAILY = "daily"
+_NAME = re.compile(r"(?P<database>.+)\.(?P<reason>[a-z]+)-(?P<month>\d{4}-\d\d)-\d\d.*")
 
 
 def folder_of(database: Path) -> Path:
@@ -28,8 +30,23 @@ def copies_of(database: Path, reason: str = "") -> list[Path]:
     folder = folder_of(database)
     if not folder.is_dir():
         return []
-    copies = [path for path in folder.iterdir() if path.name.startswith(f"{database.name}.{reason}")]
+    copies = []
+    for path in folder.iterdir():
+        name = _NAME.fullmatch(path.name)
+        if name and name["database"] == database.name and path.name.startswith(f"{database.name}.{reason}"):
+            copies.append(path)
     return sorted(copies, key=lambda path: path.stem)
+
+
+def reason_of(path: Path) -> str:
+    """Why one of `copies_of` was made, such as `daily`."""
+    return _name_part(path, "reason")
+
+
+def _name_part(path: Path, part: str) -> str:
+    name = _NAME.fullmatch(path.name)
+    assert name, "only the names of backups are read"
+    return name[part]
 
 
 def readable_copies(database: Path, reason: str = "") -> list[Copy]:
@@ -141,8 +158,7 @@ def _monthly(dailies: list[Copy]) -> list[Copy]:
     first_by_month: dict[str, Copy] = {}
     for copy in dailies:
         if copy.last:
-            day = copy.path.name.rpartition(f"{_DAILY}-")[2]
-            first_by_month.setdefault(day[: len("YYYY-MM")], copy)
+            first_by_month.setdefault(_name_part(copy.path, "month"), copy)
     return list(first_by_month.values())[-KEPT_MONTHS:]
 
 

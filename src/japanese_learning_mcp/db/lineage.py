@@ -27,11 +27,17 @@ class Copy(NamedTuple):
     """A database file of ours. `first` and `last` are None if nothing had been saved yet."""
 
     path: Path
+    # Tells it from an earlier file of the same name.
     written_ns: int
+    format: int
     # When the original was made, which is all that tells whose an empty copy is.
     begun_at: str
     first: Logged | None
     last: Logged | None
+
+    @property
+    def last_id(self) -> str | None:
+        return self.last.id if self.last else None
 
     @property
     def change_count(self) -> int:
@@ -49,6 +55,10 @@ def is_ours(conn: sqlite3.Connection) -> bool:
 
 def first_change(conn: sqlite3.Connection) -> Logged | None:
     return _change_at_end(conn, "ASC")
+
+
+def last_change(conn: sqlite3.Connection) -> Logged | None:
+    return _change_at_end(conn, "DESC")
 
 
 def holds_all_of(conn: sqlite3.Connection, copy: Copy) -> bool:
@@ -79,7 +89,8 @@ def _read_copy(path: Path, written_ns: int, *_rest_of_cache_key: int) -> Copy | 
     with closing(connect_read_only(path)) as conn:
         if not is_ours(conn):
             return None
-        return Copy(path, written_ns, _begun_at(conn), first_change(conn), _change_at_end(conn, "DESC"))
+        [(version,)] = conn.execute("SELECT max(version) FROM schema_migrations")
+        return Copy(path, written_ns, version, _begun_at(conn), first_change(conn), last_change(conn))
 
 
 def _begun_at(conn: sqlite3.Connection) -> str:

@@ -6,9 +6,11 @@ from functools import cache
 from pathlib import Path
 
 from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.errors import StorageError
+from japanese_learning_mcp.files import unused_path
 
 from . import backups
-from .connection import DAMAGED, NOT_A_DATABASE, connect, transaction, unusable
+from .connection import DAMAGED, NOT_A_DATABASE, DamagedFile, connect, transaction, unusable
 from .lineage import APPLICATION_ID, application_id, is_ours
 
 
@@ -30,12 +32,22 @@ def open_database(path: Path, now: int) -> sqlite3.Connection:
             version = stored_version(conn, path)
         if version < latest_version():
             if version:
-                backups.rotate(conn, path, "migration", now)
+                _back_up(conn, path, version, now)
             upgrade(conn, path, now)
     except BaseException:
         conn.close()
         raise
     return conn
+
+
+def _back_up(conn: sqlite3.Connection, path: Path, version: int, now: int) -> None:
+    """A backup folder that cannot be used must not lock the learner out of a file that can."""
+    try:
+        backups.rotate(conn, path, "migration", now)
+    except DamagedFile:
+        raise
+    except (OSError, StorageError):
+        backups.copy_to(conn, path, unused_path(path.with_name(f"{path.name}.format-{version}.db")))
 
 
 def stored_version(conn: sqlite3.Connection, path: Path) -> int:

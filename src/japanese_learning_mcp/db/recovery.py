@@ -1,10 +1,9 @@
-"""Noticing that a memory was lost, and saying which backup to restore."""
+"""Noticing that work was lost, and saying which backup to restore."""
 
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
-from operator import attrgetter
 from pathlib import Path
 
 from japanese_learning_mcp import config
@@ -15,98 +14,108 @@ from .connection import connect_read_only
 from .lineage import Copy
 
 _MEMORIES_NAMED = 2
+_NOTHING_BACKED_UP = (
+    "The learner should know that the database is new, and that an earlier one at this path is gone. "
+    "Its backups are from before anything was saved in it."
+)
 
 
-def other_memories(conn: sqlite3.Connection, database: Path) -> dict[str, list[Copy]]:
-    """The backups of each other memory that has had this path, by its first change. The fullest copy is last."""
-    own = lineage.first_change(conn)
-    found: dict[str, list[Copy]] = {}
-    for copy in backups.readable_copies(database):
-        if copy.first and copy.first != own:
-            found.setdefault(copy.first.id, []).append(copy)
-    return found
+def lacking(conn: sqlite3.Connection, database: Path) -> list[Copy]:
+    """The backups that have changes which this memory has not, the fullest last."""
+    return [copy for copy in backups.readable_copies(database) if not lineage.holds_all_of(conn, copy)]
 
 
-def replaced_memories(conn: sqlite3.Connection) -> list[str]:
-    """The first change of each memory that was given up for this one by `restore`."""
-    return [first for (first,) in conn.execute("SELECT first_change FROM replaced_memories")]
+def given_up(conn: sqlite3.Connection) -> set[str]:
+    """The last change of each backup that `restore` left behind in choosing this memory."""
+    return {change for (change,) in conn.execute("SELECT last_change FROM given_up")}
 
 
 def loss_warning(conn: sqlite3.Connection, database: Path) -> str | None:
-    """What to say if the backups show that this file has taken the place of another memory."""
+    """What to say if the backups show that this file has taken the place of another memory, or of a later state."""
+    copies = backups.readable_copies(database)
+    first, last = lineage.first_change(conn), lineage.last_change(conn)
     lost = []
-    for copies in other_memories(conn, database).values():
-        if not _was_replaced_on_purpose(conn, database, copies):
-            lost.append(_last_sound(copies) or copies[-1])
-    if not lost:
-        return None
-    lost.sort(key=_item_count, reverse=True)
-    described = "; and ".join(map(_described, lost[:_MEMORIES_NAMED]))
-    return (
-        f"An earlier memory seems lost, and the learner should know. The database in use (items: {_items_in(conn):,}) "
-        f"is not the one backed up in {described}. To get that back, run {_restore_command(database, lost[0].path)}. "
-        "What is saved now is then kept as a backup. To start afresh instead, move the backups folder elsewhere."
-    )
+    for best in _best_of_each_memory(_lost_by_accident(conn, database), copies):
+        # Once the learner has gone on further than the backup did, going back would lose more than it mends.
+        if best.first != first or (last and best.change_count > last.seq):
+            lost.append(best)
+    if lost:
+        return (
+            f"Earlier work seems lost, and the learner should know. The database in use (items: {_items_in(conn):,}) "
+            f"lacks what is backed up in {_described(lost)}. To go back to it, run "
+            f"{_restore_command(database, lost[0].path)}. What is saved now is then kept as a backup. "
+            "If this was meant, move the backups folder elsewhere."
+        )
+    if first is None and not all(lineage.descends_from(conn, copy) or copy.last for copy in copies):
+        return _NOTHING_BACKED_UP
+    return None
 
 
 def advice_after_damage(database: Path) -> str:
     """Which backup to restore over a file that is damaged or missing."""
-    best = _last_sound(_in_order_made(database))
-    if best is None:
+    copies = []
+    with suppress(OSError):
+        copies = backups.readable_copies(database)
+    best = _best_of_each_memory(copies, copies)
+    if not best:
         return (
-            f"There is no sound backup in {backups.folder_of(database)}. If you have one elsewhere, run "
+            f"No sound backup was found in {backups.folder_of(database)}. If you have one elsewhere, run "
             "`japanese-learning-mcp restore FILE`."
         )
-    return f"The latest sound backup is {_described(best)}. Restore it with {_restore_command(database, best.path)}."
+    return f"The best sound backup is {_described(best)}. Run {_restore_command(database, best[0].path)}."
 
 
-def _restore_command(database: Path, backup: Path) -> str:
-    """A terminal does not have the variable that a chat client gives its server."""
-    command = f'`japanese-learning-mcp restore "{backup}"`'
-    if database == config.default_database_paths()[0]:
-        return command
-    return f"{command} with {config.DB_VARIABLE} set to {database}"
+def _lost_by_accident(conn: sqlite3.Connection, database: Path) -> list[Copy]:
+    missing = lacking(conn, database)
+    if not missing:
+        return []
+    on_purpose = given_up(conn)
+    # Format 1 has no record of a restore, apart from the copy that it kept of what it replaced.
+    replaced_then = [copy for copy in missing if copy.format == 1 and _was_replaced(copy)]
+    return [copy for copy in missing if copy.last_id not in on_purpose and not _is_in_any(copy, replaced_then)]
 
 
-def _was_replaced_on_purpose(conn: sqlite3.Connection, database: Path, copies: Sequence[Copy]) -> bool:
-    first = copies[0].first
-    assert first, "an empty copy belongs to no memory"
-    if first.id in replaced_memories(conn):
-        return True
-    # Under format 1, a restore left only its copy of what it replaced. That is seldom the elder of the two.
-    own = lineage.first_change(conn)
-    was_restored_over = any(copy.path.name.startswith(f"{database.name}.restore-") for copy in copies)
-    return was_restored_over and own is not None and own.made_at < first.made_at
+def _best_of_each_memory(candidates: Sequence[Copy], copies: Sequence[Copy]) -> list[Copy]:
+    """Each memory's fullest sound copy, the largest memory first. What a restore once replaced is a last resort.
+
+    Names only break ties, and file times count for nothing, since clocks are wrong and folders get copied.
+    """
+    replaced = list(filter(_was_replaced, copies))
+
+    def merit(copy: Copy) -> tuple[bool, bool, int, str]:
+        return not _is_in_any(copy, replaced), copy not in replaced, copy.change_count, copy.path.name
+
+    best: dict[str, Copy] = {}
+    for copy in sorted(candidates, key=merit, reverse=True):
+        if copy.first and copy.first.id not in best and _is_sound(copy):
+            best[copy.first.id] = copy
+    return sorted(best.values(), key=_item_count, reverse=True)
 
 
-def _in_order_made(database: Path) -> list[Copy]:
-    """By the files' own times, because after a restore the fullest copy is not the one to go back to."""
-    copies = []
-    for copy in backups.readable_copies(database):
-        # These two hold what a restore was meant to get rid of.
-        if copy.last and not copy.path.name.startswith((f"{database.name}.restore-", f"{database.name}.damaged-")):
-            copies.append(copy)
-    return sorted(copies, key=attrgetter("written_ns"))
+def _was_replaced(copy: Copy) -> bool:
+    return backups.reason_of(copy.path) in ("restore", "damaged")
 
 
-def _last_sound(copies: Sequence[Copy]) -> Copy | None:
-    return next(filter(_is_sound, reversed(copies)), None)
+def _is_in_any(copy: Copy, others: Sequence[Copy]) -> bool:
+    return any(_holds(other, copy) for other in others)
+
+
+# These three read files that never change, and every call repeats a warning, so their answers are remembered.
+@lru_cache(maxsize=1024)
+def _holds(whole: Copy, part: Copy) -> bool:
+    with suppress(sqlite3.Error), closing(connect_read_only(whole.path)) as conn:
+        return lineage.holds_all_of(conn, part)
+    return False
 
 
 @lru_cache(maxsize=64)
 def _is_sound(copy: Copy) -> bool:
-    """Remembered, because it reads the whole file, and every call repeats a warning."""
-    try:
+    with suppress(sqlite3.Error):
         return backups.damage_in(copy.path) is None
-    except sqlite3.Error:
-        return False
+    return False
 
 
-def _described(copy: Copy) -> str:
-    assert copy.last, "an empty copy is never offered"
-    return f"{copy.path.name} (items: {_item_count(copy):,}, last changed {iso(copy.last.made_at)[:10]})"
-
-
+@lru_cache(maxsize=64)
 def _item_count(copy: Copy) -> int:
     with suppress(sqlite3.Error), closing(connect_read_only(copy.path)) as conn:
         return _items_in(conn)
@@ -115,3 +124,19 @@ def _item_count(copy: Copy) -> int:
 
 def _items_in(conn: sqlite3.Connection) -> int:
     return int(conn.execute("SELECT coalesce(sum(items), 0) FROM level_tally").fetchall()[0][0])
+
+
+def _described(best: Sequence[Copy]) -> str:
+    parts = []
+    for copy in best[:_MEMORIES_NAMED]:
+        assert copy.last, "an empty copy is never offered"
+        parts.append(f"{copy.path.name} (items: {_item_count(copy):,}, last changed {iso(copy.last.made_at)[:10]})")
+    return ", or for another memory ".join(parts)
+
+
+def _restore_command(database: Path, backup: Path) -> str:
+    """A terminal does not have the variable that a chat client gives its server."""
+    command = f'`japanese-learning-mcp restore "{backup}"`'
+    if database == config.default_database_paths()[0]:
+        return command
+    return f"{command} with {config.DB_VARIABLE} set to {database}"

@@ -29,7 +29,7 @@ def restore(source: Path, database: Path, now: int) -> Path | None:
     with explaining_faults(database), draft_beside(backups.folder_of(database) / database.name) as staged:
         _stage(source, staged, now)
         kept = _keep_current(database, source, now) if database.exists() else None
-        _note_replaced_memories(staged, database)
+        _note_what_is_given_up(staged, database)
         if kept is None or kept.is_readable:
             _copy_pages(staged, database)
         else:
@@ -67,21 +67,22 @@ def _keep_current(database: Path, source: Path, now: int) -> _Kept:
     return _Kept(kept, is_readable=_opens(database))
 
 
-def _note_replaced_memories(staged: Path, database: Path) -> None:
-    """Choosing a memory ends the warning about the others. Going back within the one in use changes nothing."""
+def _note_what_is_given_up(staged: Path, database: Path) -> None:
+    """Choosing a memory ends the warning about the others. Going back within the one in use does not."""
     with closing(connect(staged)) as chosen:
-        replaced: list[str] = []
-        with suppress(sqlite3.Error):
-            if database.exists():
-                replaced = _given_up_for(chosen, database)
-        chosen.executemany("INSERT OR IGNORE INTO replaced_memories VALUES (?)", zip(replaced))
+        first = lineage.first_change(chosen)
+        current = lineage.read_copy(database)
+        is_another = current.first != first if current else not database.exists()
+        earlier = _given_up_in(database)
+        for copy in recovery.lacking(chosen, database):
+            if is_another or copy.first == first or copy.last_id in earlier:
+                chosen.execute("INSERT OR IGNORE INTO given_up VALUES (?)", (copy.last_id,))
 
 
-def _given_up_for(chosen: sqlite3.Connection, database: Path) -> list[str]:
-    with closing(connect_read_only(database)) as current:
-        if lineage.first_change(current) == lineage.first_change(chosen):
-            return recovery.replaced_memories(current)
-    return list(recovery.other_memories(chosen, database))
+def _given_up_in(database: Path) -> set[str]:
+    with suppress(sqlite3.Error), closing(connect_read_only(database)) as conn:
+        return recovery.given_up(conn)
+    return set()
 
 
 def _opens(database: Path) -> bool:

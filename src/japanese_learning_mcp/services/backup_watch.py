@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 from japanese_learning_mcp.clock import MINUTE, day_end
@@ -30,7 +31,7 @@ class BackupWatch:
         txn = Txn(conn, now)
         try:
             backups.ensure_daily(conn, self._database, txn.today)
-        except StorageError as error:
+        except (OSError, StorageError) as error:
             logging.getLogger(__name__).warning("%s", error)
             return self._warning_after(error)
         self._backed_up = range(now, min(day_end(txn.today, txn.zone), now + _CHECK_SECONDS))
@@ -39,11 +40,14 @@ class BackupWatch:
     def loss_warning(self, conn: sqlite3.Connection) -> str | None:
         if not self.may_show_a_loss:
             return None
-        warning = recovery.loss_warning(conn, self._database)
+        warning = None
+        # Each write says that the folder cannot be used.
+        with suppress(OSError):
+            warning = recovery.loss_warning(conn, self._database)
         self.may_show_a_loss = warning is not None
         return warning
 
-    def _warning_after(self, error: StorageError) -> str:
+    def _warning_after(self, error: Exception) -> str:
         if isinstance(error, DamagedFile):
             return (
                 "Saved, but the database file is damaged and cannot be backed up. The learner should know now, because "

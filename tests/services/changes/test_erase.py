@@ -211,3 +211,10 @@ def test_copies_made_by_hand_are_named_too(tutor, cli, database, tmp_path):
     named = cli("undo", secret, "--erase")["backups"]
     assert sorted(map(Path, named)) == files_with_the_secret(tmp_path)
     assert len(named) == 2
+
+
+def test_an_erased_word_is_named_where_a_later_change_saved_it(tutor, cli):
+    tutor.save("橋")
+    slip = tutor.slip("橋", "秘密子", expected_answer="橋")["change_id"]
+    saved = tutor.upsert_item(**vocabulary("秘密子"))["change_id"]
+    assert cli("undo", slip, "--erase")["still_in_use"] == [{"change_id": saved, "text": "秘密子"}]

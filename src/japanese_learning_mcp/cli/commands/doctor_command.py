@@ -12,7 +12,7 @@ from japanese_learning_mcp import __version__, config
 from japanese_learning_mcp.cli import client
 from japanese_learning_mcp.cli.clients import configs
 from japanese_learning_mcp.cli.output import add_json_flag, report
-from japanese_learning_mcp.db import backups, lineage, migrate, recovery
+from japanese_learning_mcp.db import backups, migrate, recovery
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.services.insight import future_reviews
@@ -102,10 +102,13 @@ def _backups(memory: Memory) -> Check:
     lost = memory.loss_warning()
     if lost:
         return Check("backups", "warning", lost)
-    copies = backups.readable_copies(memory.path)
+    folder = backups.folder_of(memory.path)
+    try:
+        detail = f"{len(backups.readable_copies(memory.path)):,} in {folder}"
+    except OSError as error:
+        return Check("backups", "problem", f"{folder} cannot be read ({error.strerror}), so none are made")
     with memory.connection() as conn:
-        apart = [copy for copy in copies if not lineage.holds_all_of(conn, copy)]
-    detail = f"{len(copies):,} in {backups.folder_of(memory.path)}"
+        apart = recovery.lacking(conn, memory.path)
     if apart:
         detail += f". Those with changes that this memory lacks are never deleted; the fullest is {apart[-1].path.name}"
     return Check("backups", "ok", detail)

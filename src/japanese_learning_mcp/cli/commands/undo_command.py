@@ -8,6 +8,7 @@ from japanese_learning_mcp.cli.output import add_json_flag, listed_counts, repor
 from japanese_learning_mcp.errors import quote
 from japanese_learning_mcp.models.arguments import UndoChange
 from japanese_learning_mcp.models.command_results import EraseReport
+from japanese_learning_mcp.models.terms import PAGE_SIZE
 from japanese_learning_mcp.models.tutor_results import UndoResult
 from japanese_learning_mcp.services.changes import erase, undo
 
@@ -36,6 +37,8 @@ def _undo_lines(result: UndoResult | EraseReport) -> Iterator[str]:
     yield f"Undone: {counts}." if counts else "Undone."
     for kept in result["kept"]:
         yield f"Kept {kept['expression']}: {kept['reason']}."
+    if len(result["kept"]) == PAGE_SIZE and "erased" not in result:
+        yield "More may have been kept. Undo the later changes, and then this one again, to remove them."
     warning = result.get("warning")
     if warning:
         yield warning

@@ -1,7 +1,7 @@
--- The memories that `restore` replaced with this one, each by the id of its first change. Their backups are no sign
--- of a loss. This is about one folder on one computer, so it is neither history nor exported.
-CREATE TABLE replaced_memories (
-    first_change TEXT PRIMARY KEY
+-- The backups whose work `restore` left behind in choosing this memory, each by the id of its last change. They are no
+-- sign of a loss. This is about one folder on one computer, so it is neither history nor exported.
+CREATE TABLE given_up (
+    last_change TEXT PRIMARY KEY
 ) WITHOUT ROWID;
 
 -- What happened to an Anki card besides its answers. These are no reviews. A `reset` makes the schedulers forget what

@@ -1,7 +1,8 @@
 """Wiping withdrawn text for good: `undo --erase`. What is not gone afterwards is named."""
 
 import sqlite3
-from contextlib import closing, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
 from japanese_learning_mcp.db import backups, drafts, lineage
@@ -35,8 +36,7 @@ def erase(memory: Memory, public_id: str) -> EraseReport:
         traces.redact_receipts(txn, texts)
         text_index.catch_up(txn)
         text_index.compact(txn)
-        # A filed mistake repeats its item's expression, which is no secret while the item stays.
-        texts -= set(txn.column("SELECT expression FROM items WHERE withdrawn_by IS NULL"))
+        texts -= _words_saved_before(txn, target)
         report["change_id"] = txn.change_id
         report["still_in_use"] = traces.still_in_use(txn, texts)
     try:
@@ -45,9 +45,7 @@ def erase(memory: Memory, public_id: str) -> EraseReport:
             conn.execute("VACUUM")
     except StorageError:
         report["warning"] = _NOT_REWRITTEN
-    undeleted = drafts.delete_abandoned(memory.path, backups.folder_of(memory.path))
-    holders = [path for path in _copies_nearby(memory.path) if _holds(path, target)]
-    report["backups"] = [str(path) for path in dict.fromkeys([*holders, *undeleted])]
+    report["backups"] = [str(path) for path in dict.fromkeys(_other_files_with_it(memory.path, target))]
     return report
 
 
@@ -100,16 +98,38 @@ def _wipe(txn: Txn, target: Target) -> set[str]:
     return texts
 
 
-def _copies_nearby(database: Path) -> list[Path]:
-    """The automatic backups, readable or not, and copies that a person left among them or beside the database."""
-    found = backups.copies_of(database)
-    others = [path for path in database.parent.iterdir() if database.stem in path.name]
-    with suppress(OSError):
-        others += backups.folder_of(database).iterdir()
-    for path in sorted(others):
-        if path.is_file() and not path.samefile(database) and lineage.read_copy(path):
-            found.append(path)
-    return list(dict.fromkeys(found))
+def _words_saved_before(txn: Txn, target: Target) -> set[str]:
+    """A mistake or an edit repeats its item's expression, which is no secret of the target's."""
+    change = target.seq
+    if not target.is_change:
+        change = txn.value(f"SELECT change FROM {target.table} WHERE seq = ?", (target.seq,))
+    sql = """SELECT json_extract(patch, '$.expression') FROM edits
+             WHERE target = 'items' AND change <= ? AND withdrawn_by IS NULL"""
+    return set(txn.column(sql, (change,)))
+
+
+def _other_files_with_it(database: Path, target: Target) -> Iterator[Path]:
+    """After deleting the drafts. What cannot be read or deleted is named too."""
+    folder = backups.folder_of(database)
+    try:
+        yield from drafts.delete_abandoned(database, folder)
+        yield from (path for path in _copies_nearby(database) if _holds(path, target))
+    except OSError:
+        yield folder
+
+
+def _copies_nearby(database: Path) -> Iterator[Path]:
+    """Copies that a person left beside the database or among its backups, and the automatic ones."""
+    yield from _ours_among((path for path in database.parent.iterdir() if database.stem in path.name), database)
+    yield from backups.copies_of(database)
+    if backups.folder_of(database).is_dir():
+        yield from _ours_among(backups.folder_of(database).iterdir(), database)
+
+
+def _ours_among(paths: Iterable[Path], database: Path) -> list[Path]:
+    return [
+        path for path in sorted(paths) if path.is_file() and not path.samefile(database) and lineage.read_copy(path)
+    ]
 
 
 def _holds(backup: Path, erased: Target) -> bool:
