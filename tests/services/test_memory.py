@@ -107,6 +107,8 @@ def test_another_server_can_write_while_a_read_computes_and_the_read_sees_one_st
     monkeypatch.setattr(memory, "_BRIEF_SECONDS", brief_seconds)
     undo_next = [tutor.upsert_item(**vocabulary("見る"))["change_id"]]
     assert len(tutor.call(tool, arguments)[rows]) == 1
+    # A search is slow only while it loads the dictionary.
+    monkeypatch.setattr(dictionary, "is_loaded", lambda: tool != "search_items")
     real_step = getattr(dictionary, slow_step)
     with tutor_on(database) as other:
 

@@ -148,6 +148,11 @@ def _dictionary() -> Any:
         return _load()
 
 
+def is_loaded() -> bool:
+    """Whether the first use, which may wait for a slow disk, is over."""
+    return _load.cache_info().currsize > 0
+
+
 def available() -> bool:
     """Whether Sudachi works here. Asking loads it."""
     return _dictionary() is not None

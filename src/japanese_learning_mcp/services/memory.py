@@ -11,6 +11,7 @@ from japanese_learning_mcp.clock import Clock, system_clock
 from japanese_learning_mcp.db import backups, migrate, recovery
 from japanese_learning_mcp.db.connection import DamagedFile, transaction
 from japanese_learning_mcp.db.pool import Pool
+from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.models.results import Receipt
 from japanese_learning_mcp.store import text_index
 from japanese_learning_mcp.store.txn import Txn
@@ -110,6 +111,8 @@ class Memory:
         with self.transaction() as txn:
             lock = _ReadLock(txn.conn)
             txn.on_let_go = lock.let_go
+            if not dictionary.is_loaded():
+                txn.let_go()
             try:
                 result = work(txn)
                 if not lock.missed_a_write():

@@ -34,3 +34,7 @@ CREATE INDEX anki_events_by_change ON anki_events (change);
 
 -- An import corrects a review by withdrawing it and adding another. This names the change that brought the first.
 ALTER TABLE reviews ADD COLUMN first_change INTEGER REFERENCES changes;
+
+-- Progress counts the failures that name their kind, and most reviews name none.
+CREATE INDEX reviews_with_error_type ON reviews (study_day, score, error_type)
+    WHERE withdrawn_by IS NULL AND error_type IS NOT NULL;

@@ -18,7 +18,7 @@ from .period import Period, last_days
 
 SWITCH_TO_FSRS = 'If the learner agrees, call update_profile with scheduler="fsrs".'
 # Failures in a period that name their kind, but filed no mistake for want of a wrong answer.
-UNFILED_FAILURES = f"""
+UNFILED_FAILURES = f"""INDEXED BY reviews_with_error_type
     WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL AND score < {PASS_SCORE} AND error_type IS NOT NULL
     AND NOT EXISTS (
         SELECT 1 FROM mistakes m WHERE m.item = reviews.item AND m.at = reviews.at AND m.review = reviews.seq)"""

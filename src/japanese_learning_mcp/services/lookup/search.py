@@ -25,8 +25,6 @@ _SHORTEST_ROMAJI_PREFIX = 3
 
 def search_items(txn: Txn, sent: SearchItems) -> SearchResult:
     """One page of items, the closest kind of match first."""
-    # The first search loads the dictionary.
-    txn.let_go()
     end = sent.offset + sent.limit
     found: dict[int, str] = {}
     for match, seqs in _ranks(txn, sent, end + 1):
