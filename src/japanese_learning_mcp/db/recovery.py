@@ -20,9 +20,9 @@ _NOTHING_BACKED_UP = (
 )
 
 
-def lacking(conn: sqlite3.Connection, database: Path) -> list[Copy]:
-    """The backups that have changes which this memory has not, the fullest last."""
-    return [copy for copy in backups.readable_copies(database) if not lineage.holds_all_of(conn, copy)]
+def lacking(conn: sqlite3.Connection, copies: Sequence[Copy]) -> list[Copy]:
+    """Those that have changes which this memory has not."""
+    return [copy for copy in copies if not lineage.holds_all_of(conn, copy)]
 
 
 def given_up(conn: sqlite3.Connection) -> set[str]:
@@ -35,7 +35,7 @@ def loss_warning(conn: sqlite3.Connection, database: Path) -> str | None:
     copies = backups.readable_copies(database)
     first, last = lineage.first_change(conn), lineage.last_change(conn)
     lost = []
-    for best in _best_of_each_memory(_lost_by_accident(conn, database), copies):
+    for best in _best_of_each_memory(_lost_by_accident(conn, copies), copies):
         # Once the learner has gone on further than the backup did, going back would lose more than it mends.
         if best.first != first or (last and best.change_count > last.seq):
             lost.append(best)
@@ -65,8 +65,8 @@ def advice_after_damage(database: Path) -> str:
     return f"The best sound backup is {_described(best)}. Run {_restore_command(database, best[0].path)}."
 
 
-def _lost_by_accident(conn: sqlite3.Connection, database: Path) -> list[Copy]:
-    missing = lacking(conn, database)
+def _lost_by_accident(conn: sqlite3.Connection, copies: Sequence[Copy]) -> list[Copy]:
+    missing = lacking(conn, copies)
     if not missing:
         return []
     on_purpose = given_up(conn)

@@ -74,7 +74,7 @@ def _note_what_is_given_up(staged: Path, database: Path) -> None:
         current = lineage.read_copy(database)
         is_another = current.first != first if current else not database.exists()
         earlier = _given_up_in(database)
-        for copy in recovery.lacking(chosen, database):
+        for copy in recovery.lacking(chosen, backups.readable_copies(database)):
             if is_another or copy.first == first or copy.last_id in earlier:
                 chosen.execute("INSERT OR IGNORE INTO given_up VALUES (?)", (copy.last_id,))
 

@@ -28,7 +28,7 @@ def answer(memory: Memory, tool: Tool, arguments: Mapping[str, Any]) -> types.Ca
     It runs on one of the SDK's worker threads, which a cancelled request does not stop.
     """
     try:
-        outcome = run_tool(memory, tool, arguments, from_thread.check_cancelled)
+        outcome = _run_tool(memory, tool, arguments)
     except UserError as error:
         return failure(str(error))
     except Exception:
@@ -38,9 +38,7 @@ def answer(memory: Memory, tool: Tool, arguments: Mapping[str, Any]) -> types.Ca
     return types.CallToolResult(content=[types.TextContent(text=fitted.text)], structured_content=fitted.result)
 
 
-def run_tool(
-    memory: Memory, tool: Tool, arguments: Mapping[str, Any], check_cancelled: Callable[[], None] | None = None
-) -> Mapping[str, Any]:
+def _run_tool(memory: Memory, tool: Tool, arguments: Mapping[str, Any]) -> Mapping[str, Any]:
     """The tool's result before it is fitted to its budget."""
     if tool.effect == "reads":
         asked = tool.arguments.parse(arguments)
@@ -49,7 +47,7 @@ def run_tool(
     key = IdempotencyKey.parse({"idempotency_key": own.pop("idempotency_key", None)}).idempotency_key
     sent = tool.arguments.parse(own)
     retry = Retry(key, dict(sent)) if key else None
-    return dict(memory.write(tool.name, lambda txn: tool.run(txn, sent), retry, check_cancelled))
+    return dict(memory.write(tool.name, lambda txn: tool.run(txn, sent), retry, from_thread.check_cancelled))
 
 
 def read_resource(memory: Memory, resource: Resource) -> str:

@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from japanese_learning_mcp.japanese.normalize import bare, kanji_in
 from japanese_learning_mcp.japanese.variants import outline
 
-from .keys import CONFUSED, OUTLINE
+from .keys import CONFUSED, LAST_CHARACTER, OUTLINE, exchange
 from .rows import Mistake
 from .txn import Txn, as_json
 
 _KEY_LENGTH = 12
-_LAST_CHARACTER = "\U0010ffff"
 
 
 def key_of(text: str) -> str:
@@ -35,10 +34,8 @@ def replace(txn: Txn, seq: int, mistakes: Iterable[Mistake]) -> None:
     """Make an item's keys those of these mistakes."""
     before = stored(txn, seq)
     current = keys_of(mistakes)
-    for key in before - current:
-        txn.conn.execute("DELETE FROM item_keys WHERE kind = ? AND key = ? AND item = ?", (CONFUSED, key, seq))
-    for key in current - before:
-        txn.conn.execute("INSERT INTO item_keys VALUES (?, ?, ?)", (CONFUSED, key, seq))
+    if current != before:
+        exchange(txn, seq, {(CONFUSED, key) for key in before}, {(CONFUSED, key) for key in current})
 
 
 def may_name_itself(txn: Txn, seq: int) -> bool:
@@ -62,4 +59,4 @@ def find(txn: Txn, openings: Iterable[str]) -> list[int]:
     """The items with a key that begins with any of these."""
     sql = """SELECT DISTINCT item FROM json_each(?) j CROSS JOIN item_keys k
              ON k.kind = ? AND k.key >= j.value AND k.key <= j.value || ? ORDER BY item"""
-    return txn.column(sql, (as_json(list(openings)), CONFUSED, _LAST_CHARACTER))
+    return txn.column(sql, (as_json(list(openings)), CONFUSED, LAST_CHARACTER))

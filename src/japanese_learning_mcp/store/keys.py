@@ -29,6 +29,9 @@ SOURCE = "source"
 # These come from mistakes, not from the item, and `confused_texts` keeps them.
 CONFUSED = "confused"
 
+# After a prefix, it sorts behind every key that begins so.
+LAST_CHARACTER = "\U0010ffff"
+
 # A kind and its text.
 Key = tuple[str, str]
 
@@ -65,7 +68,11 @@ def stored(txn: Txn, seq: int) -> set[Key]:
 
 def replace(txn: Txn, seq: int, current: set[Key]) -> None:
     """Make these an item's keys."""
-    before = stored(txn, seq)
+    exchange(txn, seq, stored(txn, seq), current)
+
+
+def exchange(txn: Txn, seq: int, before: set[Key], current: set[Key]) -> None:
+    """Write only the difference."""
     gone = [(*key, seq) for key in before - current]
     new = [(*key, seq) for key in current - before]
     txn.conn.executemany("DELETE FROM item_keys WHERE kind = ? AND key = ? AND item = ?", gone)

@@ -104,11 +104,12 @@ def _backups(memory: Memory) -> Check:
         return Check("backups", "warning", lost)
     folder = backups.folder_of(memory.path)
     try:
-        detail = f"{len(backups.readable_copies(memory.path)):,} in {folder}"
+        copies = backups.readable_copies(memory.path)
     except OSError as error:
         return Check("backups", "problem", f"{folder} cannot be read ({error.strerror}), so none are made")
     with memory.connection() as conn:
-        apart = recovery.lacking(conn, memory.path)
+        apart = recovery.lacking(conn, copies)
+    detail = f"{len(copies):,} in {folder}"
     if apart:
         detail += f". Those with changes that this memory lacks are never deleted; the fullest is {apart[-1].path.name}"
     return Check("backups", "ok", detail)

@@ -43,7 +43,7 @@ def undo_change(txn: Txn, sent: UndoChange) -> UndoResult:
     return {
         "action": "undone",
         "withdrawn": {table: count for table, count in undo.counts.items() if count},
-        "kept": kept_items(txn, undo.kept),
+        "kept": _kept_items(txn, undo.kept),
         "items": list(map(_restored, items.load_many(txn, restored[:PAGE_SIZE]))),
         "has_more": max(len(restored), len(undo.kept)) > PAGE_SIZE,
         "warning": None,
@@ -71,7 +71,7 @@ def items_still_used(txn: Txn, change: int) -> list[int]:
     return txn.column(f"SELECT seq FROM items WHERE change = ? AND withdrawn_by IS NULL AND ({used})", (change,))
 
 
-def kept_items(txn: Txn, reasons: Mapping[int, str]) -> list[KeptItem]:
+def _kept_items(txn: Txn, reasons: Mapping[int, str]) -> list[KeptItem]:
     """One page of the items that stayed, each with its reason."""
     return [{**views.name(items.load(txn, seq)), "reason": reasons[seq]} for seq in list(reasons)[:PAGE_SIZE]]
 

@@ -7,8 +7,6 @@ from typing import NamedTuple
 from japanese_learning_mcp.store import keys
 from japanese_learning_mcp.store.txn import Txn
 
-_LAST_CHARACTER = "\U0010ffff"
-
 
 class _Page(NamedTuple):
     """The spellings that start with one character."""
@@ -44,6 +42,6 @@ class SavedSpellings:
     def _read_page(self, initial: str) -> _Page:
         found: dict[str, list[int]] = {}
         sql = "SELECT key, item FROM item_keys WHERE kind = ? AND key BETWEEN ? AND ? ORDER BY key"
-        for key, seq in self._txn.rows(sql, (keys.SPELLING, initial, initial + _LAST_CHARACTER)):
+        for key, seq in self._txn.rows(sql, (keys.SPELLING, initial, initial + keys.LAST_CHARACTER)):
             found.setdefault(key, []).append(seq)
         return _Page(list(found), found)

@@ -27,13 +27,13 @@ def is_accounted_for(review: Review, cards: Cards) -> bool:
     return card is not None and (review.anki_id or 0) <= card.exported_ms
 
 
-def remembered_reviews(history: History, cards: Cards) -> Sequence[Review]:
+def remembered_reviews(history: History, cards_in_use: Sequence[AnkiEvent]) -> Sequence[Review]:
     """The reviews that still count for dates. Mastery and the figures of progress keep all of them."""
     resets = [event for event in history.anki_events if event.kind == "reset"]
     reviews = history.reviews
+    card_ids = {card.anki_card for card in cards_in_use}
     for reset in sorted(resets, key=lambda event: (event.at, event.anki_id)):
-        others = {card.anki_card for card in in_use(cards)} - {reset.anki_card}
-        reviews = _after_reset(reviews, reset, others)
+        reviews = _after_reset(reviews, reset, card_ids - {reset.anki_card})
     return reviews
 
 

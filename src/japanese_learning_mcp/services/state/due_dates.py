@@ -27,7 +27,7 @@ class Schedule:
         self._cards = anki_cards.latest_dates(history.anki_events)
         self._cards_in_use = anki_cards.in_use(self._cards)
         # Those that no Reset has made void.
-        self.reviews = anki_cards.remembered_reviews(history, self._cards)
+        self.reviews = anki_cards.remembered_reviews(history, self._cards_in_use)
         self._to_schedule = self._up_to_last_made_here(self.reviews)
         # A skill often has the same reviews as the item or as another skill, and FSRS is the dearest part of a replay.
         self._fsrs_due_by_reviews: dict[tuple[int, ...], int] = {}
