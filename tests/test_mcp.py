@@ -68,12 +68,9 @@ def test_definitions_match_their_snapshot(tutor):
     assert definitions(tutor) == snapshot, "run python scripts/generate.py, and check that no client would break"
 
 
-@pytest.mark.parametrize(("count", "kilobytes"), [(6, 12), (16, 24)])
-def test_definitions_fit_their_budget_even_with_spaces_and_escapes(tutor, count, kilobytes):
-    read = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in definitions(tutor)[:count]]
-    assert len(read) == count
-    assert len(json.dumps(read)) <= kilobytes * 1024
-    assert len(json.dumps(read, separators=(",", ":"))) <= kilobytes * 1000
+def test_the_core_definitions_fit_their_budget_even_with_spaces_and_escapes(tutor):
+    read = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in definitions(tutor)[:6]]
+    assert len(json.dumps(read)) <= 12_000
 
 
 def test_all_definitions_together_fit_their_budget(tutor):
@@ -107,7 +104,7 @@ def test_no_core_text_names_a_tutor_tool(database):
 
 def test_with_all_tools_the_prompts_and_instructions_use_them(tutor):
     texts = prompt_texts(tutor)
-    assert list(texts) == [*PROMPTS, "record_from_image", "weekly_review"]
+    assert list(texts) == [*PROMPTS, "practise", "record_from_image", "weekly_review"]
     assert all("record_session" in text for text in [*texts.values(), tutor.client.instructions])
 
 

@@ -30,6 +30,8 @@ CALLS = {
     "item": ("get_item", {"item_id": WORD}),
     "history": ("search_history", {}),
     "briefing": ("get_briefing", {}),
+    "plan": ("plan_practice", {}),
+    "plan for reading": ("plan_practice", {"activity": "reading"}),
     "progress": ("get_progress", {}),
     "save": ("upsert_item", {"item_type": "vocabulary", "expression": "見落す", "example": "x", "idempotency_key": "k"}),
     "mistake": ("record_mistake", {"item_id": WORD, "activity_type": "speaking", "problem_type": "other", "user_answer": "見逃した"}),

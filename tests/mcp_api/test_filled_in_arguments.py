@@ -47,7 +47,7 @@ def test_rows_of_a_session_are_read_alike_and_a_score_of_0_is_real(tutor, bridge
 
 def test_five_zeros_are_ignored_with_a_warning_that_offers_no_way_to_force_them(tutor, bridge):
     saved = tutor.upsert_item(**vocabulary("橋", notes="n", focus=False, **NO_MASTERY))
-    assert saved["item"] == bridge | {"notes": "n"}
+    assert saved["item"] == bridge | {"notes": "n", "version": bridge["version"] + 1}
     assert "ignored" in saved["warning"]
     assert "item_id" not in saved["warning"]
 

@@ -45,7 +45,10 @@ def test_a_merge_fills_gaps_joins_history_and_keeps_the_old_names_working(tutor,
 def test_undoing_a_merge_gives_each_item_its_own_history_back(tutor, twins):
     before = [tutor.get_item(item_id=item["id"]) for item in twins]
     tutor.undo_change(id=tutor.merge_items(keep_item_id="見落とす", merge_item_id="見落す")["change_id"])
-    assert [tutor.get_item(item_id=item["id"]) for item in twins] == before
+    after = [tutor.get_item(item_id=item["id"]) for item in twins]
+    for earlier, later in zip(before, after, strict=True):
+        assert earlier["item"].pop("version") < later["item"].pop("version")
+    assert after == before
 
 
 def test_a_merged_item_returns_with_the_wrong_answer_of_its_latest_review(tutor, clock):

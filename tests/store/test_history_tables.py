@@ -8,20 +8,30 @@ import pytest
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.store.history_tables import BY_NAME, HISTORY_TABLES
 
-DERIVED = ("item_state", "item_keys", "due_tally", "level_tally", "search_")
+DERIVED = (
+    "item_state",
+    "item_keys",
+    "due_tally",
+    "level_tally",
+    "curve_tally",
+    "checks",
+    "excused_mistakes",
+    "search_",
+)
 NOT_HISTORY = (*DERIVED, "receipts", "given_up", "schema_migrations")
 # Columns of text whose values are the product's own words, ids or dates.
 NO_PERSONS_TEXT = {
     "changes": "id operation timezone undoes",
-    "profile": "language target_level exam_date timezone scheduler notes",
+    "profile": "language target_level exam_date timezone scheduler notes skills external_sources",
     "items": "id item_type jlpt_level chosen_status",
     "relations": "id relation_type",
     "edits": "target",
     "examples": "id source verification",
-    "reviews": "id review_type error_type study_day",
+    "reviews": "id review_type error_type study_day context",
     "anki_events": "id kind skill due_day study_day",
     "mastery_settings": "id skill study_day",
     "mistakes": "id activity_type problem_type study_day",
+    "retries": "id study_day",
     "sessions": "id study_day",
 }
 

@@ -40,7 +40,8 @@ def _profile(profile: ProfileView) -> Iterator[str]:
     yield "\n## Profile\n"
     for name, value in profile.items():
         if name != "notes":
-            yield from _facts({name.replace("_", " ").capitalize(): value})
+            shown = ", ".join(value) if isinstance(value, list) else value
+            yield from _facts({name.replace("_", " ").capitalize(): shown})
     for note in profile["notes"]:
         yield f"- Note: {_text(note)}"
 

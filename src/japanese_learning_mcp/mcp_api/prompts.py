@@ -47,7 +47,8 @@ def instructions(all_tools: bool) -> str:
         routine = (
             "Open each conversation about Japanese with get_briefing, and close it with one record_session that holds "
             "the new items, mistakes, reviews, a summary and next steps. If the learner may leave without a goodbye, "
-            "save at a natural pause. Take back a wrong entry with undo_change. Follow the briefing's advice, which "
+            "save at a natural pause. Before chatting, reading or writing in Japanese, call plan_practice, so that it "
+            "reviews what is due. Take back a wrong entry with undo_change. Follow the briefing's advice, which "
             "leads a new learner's first conversation. import_items brings in built-in lists and the learner's decks, "
             "and make_file makes worksheets, dashboards and exports."
         )
@@ -87,7 +88,8 @@ Run my Japanese review for today, in the language I write to you in.
    - speaking: ask something that I can only answer naturally with the word.
    For a kana, the meaning is its sound in romaji.
    If a row carries a last_mistake, set a fresh situation with the same trap. If I have never met a new or
-   backlog item, teach it and ask about it a few questions later.
+   backlog item, teach it and ask about it a few questions later. If I answer with a word under also_fits, do not
+   grade it: ask again with a narrower cue.
 3. Grade strictly by this table:
 {_SCORES}
 4. Call submit_review after each answer, with my exact words as user_answer and, if I failed, the error_type. That also
@@ -124,9 +126,15 @@ Help me stop confusing two Japanese expressions.
 
 def finish_speaking_session(all_tools: bool) -> str:
     if all_tools:
-        save = "Save it with one record_session: items, mistakes, reviews, a short summary and concrete next_steps."
+        save = (
+            'Save it with one record_session, with context="conversation": items, mistakes, reviews, a short summary '
+            "and concrete next_steps."
+        )
     else:
-        save = "Save the words with upsert_item, then each mistake with record_mistake and each success with submit_review."
+        save = (
+            "Save the words with upsert_item, then each mistake with record_mistake and each review with submit_review, "
+            'with context="conversation".'
+        )
     return f"""\
 Our Japanese conversation is over. Go back through it and keep what will help me next time.
 
@@ -136,9 +144,24 @@ Our Japanese conversation is over. Go back through it and keep what will help me
      Ignore what is probably a typing or speech-recognition error.
    - Words and patterns that I reached for and lacked, or asked about, in dictionary form with reading and meaning.
    - Saved items that I used correctly and unprompted: a speaking review, scored 5 if natural and 3 if hesitant.
-     Repeating what you had just said earns nothing.
+     Repeating what you had just said earns nothing, and neither does a word that I only saw.
+   - Saved items whose meaning I asked for or looked up: a recognition review, scored 1.
 2. {save} Use example_source learner only for a correct sentence of my own.
 3. Tell me one thing I did well, the two or three corrections that matter most, and what to practise next."""
+
+
+def practise(_all_tools: bool) -> str:
+    return """\
+Let's practise Japanese in a way that keeps my words, without a quiz.
+
+1. Call get_briefing, then plan_practice with the activity that I ask for, or else conversation.
+2. Follow its steps, and pick a subject from my interests or our last session. Take one turn at a time and wait for
+   me. Never show me the targets, and do not say one before I have had the chance to.
+3. Count a word only if I produced it unprompted or showed that I understood it. If I ask what it means or look it up,
+   it has failed. A word that I only saw earns nothing.
+4. Correct me briefly, and keep the talk going.
+5. Close with one record_session, with context="conversation". Then tell me which words I kept, and offer a short quiz
+   on whatever is still due."""
 
 
 def record_from_image(_all_tools: bool) -> str:
@@ -160,8 +183,8 @@ def weekly_review(_all_tools: bool) -> str:
 Look back over my week of Japanese with me.
 
 1. Call get_briefing, get_progress with days 7, and search_history with since set to a week ago.
-2. Tell me briefly, using only those figures: how regularly I studied, my pass rate, the gap between recognising and
-   producing, and the load ahead. If there is a goal, say honestly whether my pace meets it and what it counts.
+2. Tell me briefly, using only those figures: how many items I remember, how regularly I studied, my pass rate, which
+   skills pass and which are untested, and the load ahead. If there is a goal, give its verdict and its reason.
 3. Name my two or three most repeated mistakes or confusions, quoting my own words, and test one of them now.
 4. For each leech, offer a new way in (a mnemonic, a contrast, a sentence about my life) or archiving it with
    update_items. Pass on any advice about my load. Change settings with update_profile only if I agree.
@@ -194,6 +217,15 @@ CORE_PROMPTS = (
     ),
 )
 TUTOR_PROMPTS = (
+    Prompt(
+        "Practise",
+        "Talk, read, listen or write with me, working in the words that are due.",
+        {
+            "activity": Argument("conversation, reading, listening or writing", "The activity"),
+            "topic": Argument("What it should be about", "The subject"),
+        },
+        practise,
+    ),
     Prompt(
         "Record from a photo",
         "Copy a photographed exercise faithfully, ask about what is unclear, and save my mistakes.",

@@ -6,11 +6,12 @@ from typing import Any, Literal, NamedTuple
 from japanese_learning_mcp.models import arguments as args
 from japanese_learning_mcp.models.audit import AuditItems
 from japanese_learning_mcp.models.file_tools import ImportItems, MakeFile
+from japanese_learning_mcp.models.practice import PlanPractice
 from japanese_learning_mcp.models.terms import TEXT_LIMIT
 from japanese_learning_mcp.models.validation import Arguments
 from japanese_learning_mcp.services import curation, item_service, mistake_service, profile_service, relation_service
 from japanese_learning_mcp.services.changes import undo
-from japanese_learning_mcp.services.insight import audit, briefing, history, progress
+from japanese_learning_mcp.services.insight import audit, briefing, history, practice, progress
 from japanese_learning_mcp.services.lookup import passage, search
 from japanese_learning_mcp.services.study import due_reviews, grading, sessions
 
@@ -97,7 +98,7 @@ CORE_TOOLS = (
         description=(
             "List what to review now, in order, plus follow_ups on recent slips. Ask one at a time in the row's "
             "review_type, hiding the answer: recognition is word to meaning, recall meaning to word, usage a sentence. "
-            "Grade each with submit_review."
+            "Grade each with submit_review. Do not grade an also_fits answer: ask again with a narrower cue."
         ),
     ),
     Tool(
@@ -124,6 +125,18 @@ TUTOR_TOOLS = (
         description=(
             "Call first in every conversation about Japanese. Returns the learner's profile, what is due, where the last "
             "session left off, and their open confusions, recurring mistakes and weak items. Close with record_session."
+        ),
+    ),
+    Tool(
+        run=practice.plan_practice,
+        arguments=PlanPractice,
+        title="Plan a conversation or other practice",
+        effect="reads",
+        budget=Budget(row_width=1_000),
+        description=(
+            "Plan a chat, reading, listening or writing task that reviews what is due. Call before any free practice. "
+            "Returns targets to work in, wrong sentences to retry, the level to use, and steps to follow. For a quiz use "
+            "get_due_reviews."
         ),
     ),
     Tool(
@@ -155,8 +168,8 @@ TUTOR_TOOLS = (
         effect="reads",
         budget=ANSWER,
         description=(
-            "Report reviews and pass rate by day, streak, mastery by skill, items by level, mistakes by type and the "
-            'coming load. With an exam_date in the profile, goal answers "am I on track?".'
+            "Report items remembered today (lead with it), stages, skills (untested is not weak), reviews, streak, mistakes "
+            'and coming load. With an exam_date, goal answers "am I on track?"; give its reason.'
         ),
     ),
     Tool(
@@ -225,7 +238,7 @@ TUTOR_TOOLS = (
         effect="sets",
         budget=RECEIPT,
         description=(
-            "Take back a whole write or one row, such as a misgrade; mastery and dates follow."
+            "Take back a whole write or one row, such as a misgrade or an affected id; mastery and dates follow."
             " Later values stay, as do items that later changes use (kept). get_item shows row ids. An undo "
             "cannot be undone."
         ),

@@ -12,6 +12,7 @@ from .terms import (
     TEXT_LIMIT,
     WORD_LIMIT,
     ActivityType,
+    Context,
     ExampleSource,
     ItemType,
     JlptLevel,
@@ -20,6 +21,7 @@ from .terms import (
     RelationType,
     ReviewType,
     Scheduler,
+    Skill,
     Status,
 )
 from .validation import Arguments, NeverZero
@@ -32,7 +34,16 @@ Limit = Annotated[int, Field(ge=1, le=PAGE_LIMIT), NeverZero]
 Offset = Annotated[int, Field(ge=0, le=999_999)]
 ItemField = Literal["reading", "meaning_zh", "meaning_ja", "meaning_en", "jlpt_level", "notes", "source", "tags"]
 ProfileField = Literal[
-    "language", "target_level", "exam_date", "timezone", "scheduler", "desired_retention", "new_per_day", "notes"
+    "language",
+    "target_level",
+    "exam_date",
+    "timezone",
+    "scheduler",
+    "desired_retention",
+    "new_per_day",
+    "notes",
+    "skills",
+    "external_sources",
 ]
 
 _ITEM = "Id or expression"
@@ -94,6 +105,7 @@ class UpsertItem(Arguments):
     item_id: Text | None = Field(None, description="Correct this item's spelling, reading or mastery")
     homograph: bool | None = Field(None, description="A second word: same spelling, other reading")
     clear: list[ItemField] | None = Field(None, description="Fields to empty first")
+    expected_version: Annotated[int, NeverZero] | None = Field(None, description="Fail if its version differs")
 
 
 class AddRelation(Arguments):
@@ -141,6 +153,12 @@ class SubmitReview(Arguments):
     user_answer: Text | None = Field(None, description="The learner's exact words")
     expected_answer: Text | None = Field(None, description="Those words corrected")
     confused_with: Text | None = Field(None, description="The word it was taken for; inferred only if saved")
+    context: Context | None = Field(None, description="Where it was answered; default quiz")
+
+
+class RecordRetry(Arguments):
+    mistake_id: Text = Field(description="The id that a plan's retries give")
+    correct: bool = Field(description="true or false")
 
 
 class GetItem(Arguments):
@@ -172,6 +190,8 @@ class RecordSession(Arguments):
     relations: list[SkipValidation[AddRelation]] | None = Field(None, description="Rows as for add_relation")
     mistakes: list[SkipValidation[RecordMistake]] | None = Field(None, description="Rows as for record_mistake")
     reviews: list[SkipValidation[SubmitReview]] | None = Field(None, description="Rows as for submit_review")
+    retries: list[SkipValidation[RecordRetry]] | None = Field(None, description="Attempts at a plan's retries")
+    context: Context | None = Field(None, description="For its reviews; default quiz")
     summary: Text | None = Field(None, description="What was studied, in a few sentences")
     next_steps: Text | None = Field(None, description="What the next conversation should pick up")
     occurred_at: Text | None = Field(None, description=_WHEN)
@@ -202,10 +222,12 @@ class UpdateProfile(Arguments):
     new_per_day: Annotated[int, Field(ge=0, le=1000)] | None = Field(
         None, description="Backlog items to begin a day: 0-1000, default 10"
     )
+    skills: list[Skill] | None = Field(None, description="To quiz, in order; default recognition, recall, usage")
+    external_sources: list[Line] | None = Field(None, description="Decks still reviewed in Anki: not queued here")
     add_note: Text | None = Field(None, description="One short lasting fact")
     remove_note: Text | None = Field(None, description="A note's text, or a part unique to it")
     clear: list[ProfileField] | None = Field(None, description="Settings to reset first")
 
 
 class UndoChange(Arguments):
-    id: Text = Field(description="A change_id, or the id of one review, mistake, example, relation or session")
+    id: Text = Field(description="A change_id, or the id of a review, mistake, retry, example, relation or session")

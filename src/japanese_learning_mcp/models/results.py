@@ -67,6 +67,7 @@ class FullItem(ItemFields):
     tags: list[str]
     spellings: list[str] | None
     focus: bool | None
+    version: int
     mastery: Mastery
     next_due_at: str | None
     created_at: str
@@ -104,6 +105,8 @@ class MistakeView(TypedDict):
     confused_with: str | None
     source: str | None
     occurred_at: str
+    # The answer was right, and the item has been corrected since.
+    affected: bool | None
 
 
 class ReviewView(TypedDict):
@@ -114,6 +117,7 @@ class ReviewView(TypedDict):
     error_type: str | None
     user_answer: str | None
     notes: str | None
+    context: str | None
     reviewed_at: str
 
 
@@ -158,6 +162,8 @@ class ProfileView(TypedDict):
     scheduler: str
     desired_retention: float
     new_per_day: int
+    skills: list[str]
+    external_sources: list[str]
     notes: Annotated[list[str], Fit.NEWEST_LAST]
 
 
@@ -176,11 +182,22 @@ class SearchResult(TypedDict):
     warning: str | None
 
 
+class Affected(TypedDict):
+    """A failed review or a mistake whose answer fits a corrected reading or meaning."""
+
+    id: Id
+    kind: str
+    user_answer: str | None
+    # The mistake that the review filed.
+    mistake_id: Id | None
+
+
 class UpsertResult(Receipt):
     item: Annotated[FullItem, Fit.UNCOUNTED]
     previous: Previous | None
     example: ExampleView | None
     similar: list[ItemBrief]
+    affected: list[Affected] | None
 
 
 class RelationResult(Receipt):
@@ -199,6 +216,7 @@ class QueueRow(ItemBrief):
     reason: str
     due_at: str | None
     last_mistake: Slip | None
+    also_fits: list[ItemBrief] | None
 
 
 class QueueResult(TypedDict):

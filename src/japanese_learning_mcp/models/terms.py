@@ -33,6 +33,9 @@ ExampleSource = Literal["llm_generated", "learner", "quoted", "imported"]
 Language = Literal["en", "zh", "ja"]
 Scheduler = Literal["fixed", "fsrs"]
 FollowUpReason = Literal["focus", "mistake", "failed_skill"]
+Context = Literal["quiz", "conversation", "cards"]
+# `failed` is an item that had been passed and whose latest review failed. Results count it as `fresh`.
+Stage = Literal["waiting", "failed", "fresh", "growing", "solid", "mastered"]
 
 ITEM_TYPES: tuple[str, ...] = get_args(ItemType)
 # Single characters, as against the words and patterns that are written with them.
@@ -42,16 +45,21 @@ LEVELS: tuple[str, ...] = get_args(JlptLevel)
 SKILLS: tuple[Skill, ...] = get_args(Skill)
 SYMMETRIC_RELATIONS: tuple[str, ...] = get_args(SymmetricRelation)
 EXAMPLE_SOURCES: tuple[str, ...] = get_args(ExampleSource)
+CONTEXTS: tuple[Context, ...] = get_args(Context)
+UNLEARNED_STAGES: tuple[Stage, ...] = ("waiting", "failed")
 PROBLEMS_OF_USE = ("particle", "conjugation", "grammar", "collocation", "register")
 PRODUCTIVE_SKILLS: tuple[Skill, ...] = ("recall", "speaking", "usage")
+DEFAULT_SKILLS: tuple[Skill, ...] = ("recognition", "recall", "usage")
 CHARACTER_SKILLS: tuple[Skill, ...] = ("recognition", "recall")
 IDENTITY_FIELDS = ("item_type", "expression", "reading")
 MEANING_FIELDS = ("meaning_zh", "meaning_en", "meaning_ja")
 
+# The view `level_shares` has this number too.
 PASS_SCORE = 3
 # The partial index `state_leech` has this number too, so changing it needs a migration.
 LEECH_LAPSES = 8
 FOLLOW_UP_SECONDS = 30 * DAY
+RETRY_SECONDS = 60 * DAY
 
 WORD_LIMIT = 200
 MEANING_LIMIT = 1_000

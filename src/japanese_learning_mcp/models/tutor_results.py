@@ -1,9 +1,10 @@
 """What the tutor tools and the resources return, built from the parts in `results`."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from .results import (
     Advice,
+    Affected,
     ConfusedWith,
     Confusion,
     ExampleView,
@@ -65,6 +66,7 @@ class RecentMistakes(TypedDict):
 
 
 class Briefing(WeakPoints):
+    remembered: int
     warning: Advice | None
     now: str
     today: str
@@ -80,6 +82,7 @@ class Briefing(WeakPoints):
     recent_sources: list[str] | None
     follow_ups: list[FollowUpView]
     advice: Advice | None
+    practice: Advice | None
     has_more: bool | None
 
 
@@ -119,6 +122,35 @@ class DayLoad(TypedDict):
     due: int
 
 
+class Stages(TypedDict):
+    waiting: int
+    fresh: int
+    growing: int
+    solid: int
+    mastered: int
+
+
+class SkillCounts(TypedDict):
+    tested: int
+    passing: int
+
+
+class ContextFigures(TypedDict):
+    reviews: int
+    held: float | None
+
+
+class Syllabus(TypedDict):
+    words: int
+    saved: int
+    remembered: int
+
+
+GoalCause = Literal[
+    "exam_passed", "overdue", "few_items", "few_days", "few_listed_words", "failing", "all_learned", "pace"
+]
+
+
 class Goal(TypedDict):
     target_level: str | None
     exam_date: str
@@ -126,11 +158,19 @@ class Goal(TypedDict):
     remaining: int
     needed_per_day: float | None
     actual_per_day: float
+    finish_date: str | None
     on_track: bool | None
+    cause: GoalCause
+    reason: Advice
+    syllabus: Syllabus | None
     note: str
 
 
 class Progress(TypedDict):
+    remembered: int
+    stages: Stages
+    skills: dict[str, SkillCounts]
+    contexts: dict[str, ContextFigures]
     today: str
     days: int
     reviews: int
@@ -181,6 +221,8 @@ class SavedRow(TypedDict):
     action: NotRequired[str]
     previous: NotRequired[Previous | None]
     similar: NotRequired[Annotated[list[str] | None, Fit.SPARE]]
+    affected: NotRequired[list[Affected] | None]
+    open: NotRequired[bool]
     to_expression: NotRequired[Annotated[str, Fit.SPARE]]
     next_due_at: NotRequired[str | None]
     confused_with: NotRequired[Annotated[ConfusedWith | None, Fit.SPARE]]
@@ -192,6 +234,8 @@ class SessionResult(Receipt):
     relations: list[SavedRow]
     mistakes: list[SavedRow]
     reviews: list[SavedRow]
+    retries: list[SavedRow] | None
+    due_count: int
 
 
 class BulkResult(Receipt):

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from japanese_learning_mcp.errors import UserError, quote
+from japanese_learning_mcp.errors import UserError, clip, quote
+from japanese_learning_mcp.japanese import readings
 from japanese_learning_mcp.japanese.normalize import (
     is_kana,
     kanji_in,
@@ -29,14 +30,21 @@ from japanese_learning_mcp.store.examples import add_example
 from japanese_learning_mcp.store.focus import focus_patch, has_focus
 from japanese_learning_mcp.store.item_edits import create_item, edit_item, restated, status_patch, tags_patch
 from japanese_learning_mcp.store.rows import Example, Item
-from japanese_learning_mcp.store.txn import Txn
+from japanese_learning_mcp.store.txn import Txn, as_json
 
 from . import views
-from .lookup import identity, matching
+from .lookup import false_failures, identity, matching
 from .state import derived
 
 _PLAIN_FIELDS = (*MEANING_FIELDS, "notes", "source")
+_ANSWER_FIELDS = ("reading", *MEANING_FIELDS)
 _SIMILAR_SHOWN = 5
+_READINGS_SHOWN = 4
+_VALUE_WIDTH = 1_000
+_ABOUT_AFFECTED = (
+    "The answers under affected were right, and failed only by the old value. They are no longer brought up as "
+    "mistakes, but a review among them still counts for dates and mastery until it is undone. Tell the learner."
+)
 _ZEROS_IGNORED = (
     "Masteries of 0 were taken for blanks and ignored, so what is stored stays. Nothing needs to be resent."
 )
@@ -49,6 +57,7 @@ def upsert_item(txn: Txn, sent: UpsertItem, at: int | None = None) -> UpsertResu
     _check(sent)
     stored = identity.resolve(txn, sent.item_id, call_type=sent.item_type) if sent.item_id else _same_item(txn, sent)
     _check_limits(sent, stored)
+    _check_version(txn, sent, stored)
     if stored is None:
         return _create(txn, sent, at)
     return _update(txn, sent, stored, at)
@@ -63,8 +72,9 @@ def _create(txn: Txn, sent: UpsertItem, at: int | None) -> UpsertResult:
     _set_mastery(txn, seq, {skill: value for skill, value in _mastery_sent(sent).items() if value}, at)
     example = _add_example(txn, seq, sent)
     derived.refresh(txn, seq)
-    result = _result(txn, "created", items.load(txn, seq), example)
-    result["warning"] = views.dictionary_warning(sent.expression)
+    item = items.load(txn, seq)
+    result = _result(txn, "created", item, example)
+    result["warning"] = views.dictionary_warning(sent.expression) or _reading_warning(item)
     return result
 
 
@@ -75,6 +85,8 @@ def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertR
         sent = _without_zeros(sent)
     mastery = _mastery_to_set(sent, stored)
     patch = _patch(txn, sent, stored)
+    corrects = any(field in patch and stored.has(field) for field in _ANSWER_FIELDS)
+    excused_before = false_failures.ids_of(txn, stored.seq) if corrects else frozenset()
     edit_item(txn, stored.seq, patch)
     _set_mastery(txn, stored.seq, mastery, at)
     example = _add_example(txn, stored.seq, sent)
@@ -85,6 +97,11 @@ def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertR
         raise UserError(f"That would duplicate {identity.describe(txn, [twin])}. Update that item instead.")
     result = _result(txn, "updated" if patch or mastery or example else "unchanged", item, example)
     result["previous"] = _previous(stored, item, patch, mastery) or None
+    if corrects and (affected := false_failures.listed(txn, item.seq, excused_before)):
+        result["affected"] = affected
+        warnings.append(_ABOUT_AFFECTED)
+    if patch.keys() & IDENTITY_FIELDS:
+        warnings.append(_reading_warning(item))
     if stored.state.status == "archived":
         warnings.append(views.archived_warning(item))
     result["warning"] = views.joined(warnings)
@@ -98,8 +115,23 @@ def _result(txn: Txn, action: str, item: Item, example: Example | None) -> Upser
         "previous": None,
         "example": views.example(example) if example else None,
         "similar": [views.brief(txn, other) for other in matching.similar_to(txn, item)[:_SIMILAR_SHOWN]],
+        "affected": None,
         "warning": None,
     }
+
+
+def _reading_warning(item: Item) -> str | None:
+    # The dictionary lists words, and so cannot judge a kanji, a kana or a pattern.
+    if item.item_type not in ("vocabulary", "phrase"):
+        return None
+    listed = readings.instead_of(item.expression, item.reading)
+    if not listed:
+        return None
+    return (
+        f"{item.expression} was saved as {item.reading}, but the dictionary reads it "
+        f"{' or '.join(listed[:_READINGS_SHOWN])}. If yours is wrong, save the item again with its item_id and the right "
+        "reading, and tell the learner."
+    )
 
 
 def _with_reading_apart(txn: Txn, sent: UpsertItem) -> UpsertItem:
@@ -139,6 +171,27 @@ def _check_limits(sent: UpsertItem, stored: Item | None) -> None:
         problems.append(too_long("tags", longest, WORD_LIMIT))
     if problems:
         raise UserError(" ".join(problems))
+
+
+def _check_version(txn: Txn, sent: UpsertItem, stored: Item | None) -> None:
+    if sent.expected_version is None:
+        return
+    if stored is None:
+        raise UserError(f"expected_version was sent, but {sent.expression} is not saved. Leave it out to save it anew.")
+    version = items.version_of(txn, stored.seq)
+    if version == sent.expected_version:
+        return
+    present = {field: stored.value_of(field) for field in (*IDENTITY_FIELDS, "jlpt_level", *_PLAIN_FIELDS, "tags")}
+    shown = {
+        field: clip(value, _VALUE_WIDTH) if isinstance(value, str) else value
+        for field, value in present.items()
+        if value
+    }
+    raise UserError(
+        f"{stored.expression} is at version {version}, not {sent.expected_version}, so nothing was saved. If your change "
+        f"still holds, send it with expected_version={version}. It now has: "
+        f"{as_json({'status': stored.state.status, **shown})}"
+    )
 
 
 def _same_item(txn: Txn, sent: UpsertItem) -> Item | None:

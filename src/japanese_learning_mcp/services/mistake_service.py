@@ -5,17 +5,20 @@ from collections.abc import Mapping
 from japanese_learning_mcp.japanese.normalize import fold
 from japanese_learning_mcp.models.arguments import RecordMistake
 from japanese_learning_mcp.models.results import MistakeResult
+from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import Item, Mistake
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.txn import Txn
 
 from . import views
-from .lookup import confusions, identity
+from .lookup import confusions, identity, rivals
 from .state import derived
 
 # Here the answer is a sound, a meaning or a particle, and only looks like a word: は is not 歯.
 _RECEPTIVE = ("recognition", "reading", "listening")
 _EITHER_WAY = ("mixed", "review", "other")
+# With only a meaning to go by, a word that means the same is no confusion. In a sentence it can be one.
+_ASKED_BY_MEANING = ("recall", "mixed", "review")
 _NOT_ABOUT_WORD_CHOICE = ("particle", "reading")
 _TEXT_FIELDS = {"prompt", "user_answer", "expected_answer", "explanation", "source"}
 
@@ -50,7 +53,10 @@ def other_word(
     # A Chinese meaning can be spelled like another Japanese word.
     if task in _EITHER_WAY and fold(answer) == fold(wanted.meaning_zh or ""):
         return confusions.Other()
-    return confusions.inferred(txn, wanted, answer)
+    other = confusions.inferred(txn, wanted, answer)
+    if other.item and task in _ASKED_BY_MEANING and rivals.is_rival(txn, wanted, items.load(txn, other.item)):
+        return confusions.Other()
+    return other
 
 
 def itself_warning(wanted: Item | None, stated: str | None, other: confusions.Other) -> str | None:

@@ -3,10 +3,13 @@
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.errors import UserError, quote
 from japanese_learning_mcp.japanese.normalize import fold
-from japanese_learning_mcp.models.arguments import UpdateProfile
+from japanese_learning_mcp.models.arguments import ItemFilters, UpdateProfile
+from japanese_learning_mcp.models.terms import DEFAULT_SKILLS
 from japanese_learning_mcp.models.tutor_results import ProfileResult
 from japanese_learning_mcp.store import edits
 from japanese_learning_mcp.store.edits import Patch
+from japanese_learning_mcp.store.filters import unknown_name_warning
+from japanese_learning_mcp.store.rows import Profile
 from japanese_learning_mcp.store.tables import PROFILE_DEFAULTS
 from japanese_learning_mcp.store.txn import PROFILE_SEQ, Txn
 
@@ -14,13 +17,15 @@ from . import views
 from .state import derived
 
 MOST_NOTES = 50
+MOST_EXTERNAL_SOURCES = 50
 _SETTINGS = set(edits.PATCHED_COLUMNS["profile"]) - {"notes"}
+_DEFAULTS = {**PROFILE_DEFAULTS, "skills": list(DEFAULT_SKILLS), "external_sources": []}
 
 
 def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
     """Change settings and notes. Every due date is recomputed if a setting that it depends on has changed."""
     before = txn.profile
-    warnings = []
+    warnings: list[str | None] = []
     # A caller that fills in one number that was left out fills in the other too.
     if sent.new_per_day == 0 and sent.blanks.get("desired_retention") == 0 and before.new_per_day:
         sent = sent.model_copy(update={"new_per_day": None})
@@ -29,13 +34,14 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
             f"To stop new items, send it with desired_retention={before.desired_retention}."
         )
     wanted = _settings_wanted(sent)
+    old_values = _stored_settings(before)
     patch: Patch = {}
     previous: dict[str, object] = {}
     for name, value in wanted.items():
-        old_value = getattr(before, name)
+        old_value = old_values[name]
         if value != old_value:
             patch[name] = value
-            if old_value is not None:
+            if old_value not in (None, []):
                 previous[name] = old_value
     patch |= _notes_patch(before.notes, sent)
     if "-notes" in patch:
@@ -46,6 +52,8 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
             edits.apply(txn, "profile", PROFILE_SEQ, patch)
     if patch.get("exam_date") and patch["exam_date"] < txn.today:
         warnings.append("That exam date has passed; check the year.")
+    for source in sent.external_sources or ():
+        warnings.append(unknown_name_warning(txn, ItemFilters.parse({"source": source})))
     return {
         "action": "updated" if patch else "unchanged",
         "profile": views.profile(txn),
@@ -54,11 +62,23 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
     }
 
 
+def _stored_settings(profile: Profile) -> Patch:
+    return {name: getattr(profile, name) for name in _SETTINGS} | {"skills": list(profile.skills)}
+
+
 def _settings_wanted(sent: UpdateProfile) -> Patch:
-    cleared: Patch = {name: PROFILE_DEFAULTS.get(name) for name in sent.clear or () if name != "notes"}
+    cleared: Patch = {name: _DEFAULTS.get(name) for name in sent.clear or () if name != "notes"}
     settings = sent.model_dump(include=_SETTINGS, exclude_none=True)
     if sent.target_level == "unknown":
         del settings["target_level"]
+    if sent.skills:
+        settings["skills"] = list(dict.fromkeys(sent.skills))
+    if sent.external_sources:
+        settings["external_sources"] = edits.list_patch("sources", [], sent.external_sources)["+sources"]
+        if len(settings["external_sources"]) > MOST_EXTERNAL_SOURCES:
+            raise UserError(
+                f"external_sources holds at most {MOST_EXTERNAL_SOURCES}. A deck's name covers its subdecks."
+            )
     if sent.timezone:
         settings["timezone"] = clock.checked_zone_name(sent.timezone)
     if sent.exam_date:
@@ -70,7 +90,7 @@ def _settings_wanted(sent: UpdateProfile) -> Patch:
 
 def _restate(txn: Txn, wanted: Patch) -> None:
     stored = edits.stored_values(txn, "profile", PROFILE_SEQ, wanted)
-    same = {name: value for name, value in wanted.items() if value == stored[name]}
+    same = {name: value for name, value in wanted.items() if edits.as_stored(value) == stored[name]}
     if same:
         edits.restate(txn, "profile", PROFILE_SEQ, same)
 

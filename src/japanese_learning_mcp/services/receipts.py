@@ -14,7 +14,7 @@ from japanese_learning_mcp.store.txn import Txn, as_json
 R = TypeVar("R", bound=Receipt)
 
 _KEPT_SECONDS = HOUR
-_COUNTED_TWICE_IF_REPEATED = ("reviews", "mistakes", "sessions")
+_COUNTED_TWICE_IF_REPEATED = ("reviews", "mistakes", "retries", "sessions")
 
 
 class Retry(NamedTuple):

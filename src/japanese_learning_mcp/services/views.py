@@ -84,6 +84,7 @@ def full(txn: Txn, item: Item) -> results.FullItem:
         "tags": item.tags,
         "spellings": spellings or None,
         "focus": has_focus(txn, item) or None,
+        "version": items.version_of(txn, item.seq),
         "mastery": mastery(item),
         "next_due_at": iso(item.state.due_at),
         "created_at": iso(item.created_at),
@@ -110,6 +111,7 @@ def review(row: Review) -> results.ReviewView:
         "error_type": row.error_type,
         "user_answer": row.user_answer,
         "notes": row.notes,
+        "context": row.context,
         "reviewed_at": iso(row.at),
     }
 
@@ -129,6 +131,7 @@ def mistake(txn: Txn, row: Mistake) -> results.MistakeView:
         "confused_with": None,
         "source": row.source,
         "occurred_at": iso(row.at),
+        "affected": True if row.is_excused else None,
     }
     if row.item:
         item = items.name_of(txn, row.item)
@@ -170,6 +173,8 @@ def profile(txn: Txn) -> results.ProfileView:
         "scheduler": stored.scheduler,
         "desired_retention": stored.desired_retention,
         "new_per_day": stored.new_per_day,
+        "skills": list(stored.skills),
+        "external_sources": stored.external_sources,
         "notes": stored.notes,
     }
 

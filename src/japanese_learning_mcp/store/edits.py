@@ -12,7 +12,7 @@ from japanese_learning_mcp.japanese.normalize import fold
 from japanese_learning_mcp.models.arguments import ProfileField
 from japanese_learning_mcp.models.terms import IDENTITY_FIELDS, MEANING_FIELDS
 
-from .rows import json_list
+from .rows import Edit, json_list
 from .txn import Txn, as_json
 
 Patch = dict[str, Any]
@@ -70,6 +70,14 @@ def replay(txn: Txn, table: str, seq: int) -> None:
     _store(txn, table, seq, _replayed(txn, table, seq))
 
 
+def log_of(txn: Txn, table: str, seq: int) -> list[Edit]:
+    """A row's patches in order, the withdrawn ones too."""
+    sql = "SELECT change, withdrawn_by, patch FROM edits WHERE target_seq = ? AND target = ? ORDER BY seq"
+    return [
+        Edit(change, withdrawn_by, json.loads(patch)) for change, withdrawn_by, patch in txn.rows(sql, (seq, table))
+    ]
+
+
 def rows_unlike_their_edits(txn: Txn) -> Iterator[tuple[str, int]]:
     """The table and seq of each live row that is not what its patches describe."""
     for table, columns in PATCHED_COLUMNS.items():
@@ -87,6 +95,11 @@ def stored_values(txn: Txn, table: str, seq: int, columns: Collection[str]) -> d
         return {}
     [values] = txn.rows(f"SELECT {', '.join(columns)} FROM {table} WHERE seq = ?", (seq,))
     return dict(zip(columns, values, strict=True))
+
+
+def as_stored(value: object) -> object:
+    """What a column holds once a patch has set it to this."""
+    return as_json(value) if isinstance(value, list) else value
 
 
 def column_of(name: str) -> str:
@@ -126,7 +139,7 @@ def _columns_after(before: Mapping[str, Any], patch: Patch) -> dict[str, Any]:
             column = name[1:]
             after[column] = _list_after(after.get(column, before.get(column)), name[0], value)
         else:
-            after[name] = value
+            after[name] = as_stored(value)
     return after
 
 

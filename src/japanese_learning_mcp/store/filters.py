@@ -60,6 +60,11 @@ def unknown_name_warning(txn: Txn, wanted: ItemFilters) -> str | None:
     return None
 
 
+def lies_under(name: str, path: str) -> bool:
+    """Whether the filter `path` matches this tag or source."""
+    return f"{fold(name)}::".startswith(f"{fold(path)}::")
+
+
 def _nearest_names(txn: Txn, kind: str, name: str) -> list[str]:
     sql = """SELECT key, max(item) FROM item_keys WHERE kind = ?1 GROUP BY key
              ORDER BY instr(key, ?2) OR instr(?2, key) DESC, max(item) DESC LIMIT ?3"""

@@ -22,7 +22,7 @@ class HistoryTable(NamedTuple):
 HISTORY_TABLES = (
     HistoryTable("changes"),
     # Its text is erased with the edits that set it.
-    HistoryTable("profile", json_columns=("notes",)),
+    HistoryTable("profile", json_columns=("notes", "skills", "external_sources")),
     HistoryTable(
         "items",
         item_columns=("merged_into",),
@@ -41,6 +41,7 @@ HISTORY_TABLES = (
         text_columns=("prompt", "user_answer", "expected_answer", "explanation", "source", "confused_text"),
         is_shown=True,
     ),
+    HistoryTable("retries", is_shown=True),
     HistoryTable("sessions", text_columns=("summary", "next_steps"), is_shown=True),
 )
 BY_NAME = {table.name: table for table in HISTORY_TABLES}

@@ -48,6 +48,14 @@ def outline(txn: Txn, seq: int) -> Outline:
     return txn.select(OUTLINES, f"{_WITH_STATE} WHERE seq = ?", (seq,))[0]
 
 
+def version_of(txn: Txn, seq: int) -> int:
+    """It begins at 1, and rises with each edit and with each undo of one, so that no number comes twice."""
+    # A patch without `updated_at` only restates. Erasing blanks a withdrawn patch, so what that held must not matter.
+    sql = """SELECT sum(CASE WHEN withdrawn_by IS NULL THEN json_extract(patch, '$.updated_at') IS NOT NULL ELSE 2 END)
+             FROM edits WHERE target_seq = ? AND target = 'items'"""
+    return txn.count(sql, (seq,))
+
+
 def root_of(txn: Txn, seq: int) -> int:
     """The item that `seq` has ended up merged into, or else `seq` itself."""
     while parent := txn.value("SELECT merged_into FROM items WHERE seq = ?", (seq,)):

@@ -5,15 +5,17 @@ A field has its column's name, with `_json` added where the column holds a list.
 """
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from japanese_learning_mcp.models.terms import (
     CHARACTER_TYPES,
+    DEFAULT_SKILLS,
     FOLLOW_UP_SECONDS,
     PASS_SCORE,
     ActivityType,
+    Context,
     ExampleSource,
     FollowUpReason,
     ItemType,
@@ -24,6 +26,7 @@ from japanese_learning_mcp.models.terms import (
     ReviewType,
     Scheduler,
     Skill,
+    Stage,
     Status,
 )
 
@@ -167,6 +170,16 @@ class ItemState:
     # The study day on which it left the backlog.
     begun_day: str | None
     first_pass_day: str | None
+    last_pass_day: str | None
+    # Conversation has passed it on two days, and no quiz or card has checked that.
+    needs_quiz: bool
+    # It is from a deck that the learner reviews elsewhere. It is then left out of the queue, unless it was failed here.
+    is_external: bool
+    is_left_out: bool
+    stage: Stage
+    # Its forgetting curve, if it counts for `remembered`.
+    curve_origin: int | None
+    curve_weight: int | None
     # Confusions from before this study day are over.
     settled_day: str | None
     # The time of its latest open confusion.
@@ -210,6 +223,7 @@ class Review(Event):
     anki_id: int | None
     anki_card: int | None
     anki_interval_seconds: int | None
+    context: Context | None
     # The learner's zone when it was saved.
     timezone: str
 
@@ -271,6 +285,31 @@ class Mistake(Event):
     confused_text: str | None
     # The failed review that filed it.
     review: int | None
+    # What the last replay found: a correction of its item has shown the answer to be right.
+    is_excused: bool
+
+
+@dataclass(slots=True)
+class Retry(Event):
+    """A new attempt at the wrong sentence of a mistake."""
+
+    mistake: int
+    correct: bool
+
+
+class Check(NamedTuple):
+    """On `day` a quiz or card checked this many earlier passes in `context`, and bore out `held` of them."""
+
+    day: str
+    context: str
+    passes: int
+    held: int
+
+
+class Edit(NamedTuple):
+    change: int
+    withdrawn_by: int | None
+    patch: Mapping[str, Any]
 
 
 @dataclass(slots=True)
@@ -326,7 +365,18 @@ class Profile:
     desired_retention: float
     new_per_day: int
     notes_json: str | None
+    skills_json: str | None
+    external_sources_json: str | None
 
     @property
     def notes(self) -> list[str]:
         return json_list(self.notes_json)
+
+    @property
+    def skills(self) -> Sequence[Skill]:
+        """Those that the queue moves through, in order."""
+        return tuple(json.loads(self.skills_json)) if self.skills_json else DEFAULT_SKILLS
+
+    @property
+    def external_sources(self) -> list[str]:
+        return json_list(self.external_sources_json)

@@ -35,7 +35,9 @@ EXAMPLES = Table("examples", rows.Example)
 HEADWORDS = Table("items", rows.Headword)
 ITEMS = Table("items", rows.ItemRow)
 MASTERY_SETTINGS = Table("mastery_settings", rows.MasterySetting)
-MISTAKES = Table("mistakes", rows.Mistake)
+MISTAKES = Table(
+    "mistakes", rows.Mistake, {"is_excused": "EXISTS (SELECT 1 FROM excused_mistakes WHERE mistake = mistakes.seq)"}
+)
 NAMES = Table("items", rows.Name)
 # To be joined with `item_state s`.
 OUTLINES = Table(
@@ -45,6 +47,7 @@ PROFILE = Table(
     "profile", rows.Profile, {name: f"coalesce({name}, {value!r})" for name, value in PROFILE_DEFAULTS.items()}
 )
 RELATIONS = Table("relations", rows.Relation)
+RETRIES = Table("retries", rows.Retry)
 REVIEWS = Table(
     "reviews",
     rows.Review,

@@ -93,9 +93,12 @@ def test_the_goal_counts_what_was_never_passed_up_to_the_target_level(tutor, clo
     assert "on_track" not in goal
 
 
-def test_a_hundred_items_at_the_level_earn_a_verdict_until_the_exam_has_passed(tutor, clock):
-    tutor.update_profile(target_level="N1", exam_date="2026-06-09")
-    tutor.record_session(items=[vocabulary(f"語{number}", jlpt_level="N1") for number in range(100)])
+def test_a_hundred_items_and_three_days_earn_a_verdict_until_the_exam_has_passed(tutor, clock):
+    tutor.update_profile(exam_date="2026-06-09")
+    tutor.record_session(items=[vocabulary(f"語{number}", jlpt_level="N1") for number in range(100)], summary="s")
+    tutor.record_session(summary="s", occurred_at=clock.after(days=-1))
+    assert "on_track" not in tutor.get_progress(days=1)["goal"]
+    tutor.record_session(summary="s", occurred_at=clock.after(days=-2))
     assert tutor.get_progress(days=1)["goal"]["on_track"] is False
     tutor.review("語0", 4)
     goal = tutor.get_progress(days=1)["goal"]

@@ -12,7 +12,8 @@ from japanese_learning_mcp.models.arguments import UndoChange
 from japanese_learning_mcp.models.command_results import EraseReport
 from japanese_learning_mcp.services import made_files
 from japanese_learning_mcp.services.memory import Memory
-from japanese_learning_mcp.store import text_index
+from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.store import items, text_index
 from japanese_learning_mcp.store.tables import ITEMS, MISTAKES
 from japanese_learning_mcp.store.txn import Txn
 
@@ -96,11 +97,25 @@ def _wipe(txn: Txn, target: Target) -> set[str]:
     texts: set[str] = set()
     for rows in wiped:
         texts.update(texts_of(txn, rows))
+    touched = _items_behind(txn, wiped)
     for table, where in wiped:
         columns = TEXT_COLUMNS[table]
         assignments = ", ".join(f"{column} = ?" for column in columns)
         txn.conn.execute(f"UPDATE {table} SET {assignments} WHERE {where}", list(map(_BLANKS.get, columns)))
+    for seq in touched:
+        derived.refresh_state(txn, seq)
     return texts
+
+
+def _items_behind(txn: Txn, wiped: Iterable[Rows]) -> set[int]:
+    """Whether a failure is excused follows from its answer and from withdrawn edits, so their items are replayed."""
+    seqs: list[int] = []
+    for table, where in wiped:
+        if table == "edits":
+            seqs += txn.column(f"SELECT target_seq FROM edits WHERE target = 'items' AND {where}")
+        elif table == "reviews":
+            seqs += txn.column(f"SELECT item FROM reviews WHERE {where}")
+    return {items.root_of(txn, seq) for seq in seqs}
 
 
 def _words_saved_before(txn: Txn, target: Target) -> set[str]:

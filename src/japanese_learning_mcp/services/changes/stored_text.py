@@ -11,7 +11,7 @@ from japanese_learning_mcp.store.txn import Txn
 from .targets import Target
 
 TEXT_COLUMNS = {table.name: table.text_columns for table in HISTORY_TABLES if table.text_columns}
-_PATCH_TEXT = {*TEXT_COLUMNS["items"], *TEXT_COLUMNS["relations"]}
+_PATCH_TEXT = {*TEXT_COLUMNS["items"], *TEXT_COLUMNS["relations"], "external_sources"}
 
 
 class Rows(NamedTuple):
@@ -34,6 +34,8 @@ def rows_of(target: Target) -> Iterator[Rows]:
             if history.text_columns and "item" in history.item_columns:
                 yield Rows(history.name, f"item IN {gone}")
         yield Rows("edits", f"target = 'items' AND target_seq IN {gone}")
+        return
+    if target.table not in TEXT_COLUMNS:
         return
     # Undoing one row withdraws the twins that were shown as it. Undoing a whole change withdraws unrelated rows too.
     row_undo = f"""SELECT undo.seq FROM {target.table} own JOIN changes undo ON undo.seq = own.withdrawn_by

@@ -40,7 +40,7 @@ def undoable(txn: Txn, public_id: str) -> Target:
     target = _find(txn, public_id) if identity.is_id(public_id) else None
     if target is None:
         raise UserError(
-            f"{quote(public_id)} is not the id of a change, review, mistake, example, relation or session. "
+            f"{quote(public_id)} is not the id of a change, review, mistake, retry, example, relation or session. "
             'To retire an item, set its status to "archived"; to remove one, undo the change that created it.'
         )
     if target.is_change and txn.get(CHANGES, target.seq).undoes:

@@ -5,6 +5,7 @@ from japanese_learning_mcp.models.arguments import NoArguments
 from japanese_learning_mcp.models.terms import PAGE_SIZE
 from japanese_learning_mcp.models.tutor_results import Briefing
 from japanese_learning_mcp.services import views
+from japanese_learning_mcp.services.study import retries
 from japanese_learning_mcp.services.study.due_reviews import follow_ups, lack_chinese
 from japanese_learning_mcp.services.study.queue import Queue, queue_at
 from japanese_learning_mcp.store import items
@@ -12,14 +13,11 @@ from japanese_learning_mcp.store.rows import Session
 from japanese_learning_mcp.store.tables import CHANGES, SESSIONS
 from japanese_learning_mcp.store.txn import Txn
 
-from . import first_steps, future_reviews, progress, workload
+from . import first_steps, future_reviews, knowledge, progress, workload
+from .period import last_study_day
 from .weak_points import weak_points
 
-_WELCOME_BACK = (
-    "Back after a break: do not try to clear everything. Take one page of get_due_reviews, and hold back new items."
-)
-_BREAK_DAYS = 5
-_LIGHT_QUEUE = 20
+_OFFER = "Offer to review by talking, reading or writing instead of a quiz: plan_practice."
 _RECENT_ITEMS = 200
 _SOURCES_SHOWN = 4
 
@@ -28,10 +26,11 @@ def get_briefing(txn: Txn, _: NoArguments) -> Briefing:
     queue = queue_at(txn, txn.now)
     due_count = queue.due_count()
     due_by_tonight = queue_at(txn, day_end(txn.today, txn.zone)).due_count()
-    last_day = progress.last_study_day(txn)
+    last_day = last_study_day(txn)
     days_away = max(0, days_between(last_day, txn.today)) if last_day else None
     exam_date = txn.profile.exam_date
     briefing: Briefing = {
+        "remembered": knowledge.remembered(txn),
         "warning": future_reviews.warning(txn),
         "now": iso(txn.now),
         "today": txn.today,
@@ -48,6 +47,7 @@ def get_briefing(txn: Txn, _: NoArguments) -> Briefing:
         "follow_ups": follow_ups(queue),
         **weak_points(txn),
         "advice": views.joined([_advice(txn, days_away or 0, due_count), _about_chinese(queue)]),
+        "practice": _OFFER if _can_practise(txn, due_count) else None,
         "has_more": None,
     }
     _add_sessions(txn, briefing)
@@ -93,9 +93,12 @@ def _advice(txn: Txn, days_away: int, due_count: int) -> str | None:
     how_to_begin = first_steps.advice(txn)
     if how_to_begin:
         return how_to_begin
+    advice = [workload.way_back(txn, days_away, due_count)]
     heavy = workload.heavy_load(txn)
     if heavy:
-        return f"{heavy} {progress.SWITCH_TO_FSRS}"
-    if days_away >= _BREAK_DAYS and due_count > _LIGHT_QUEUE:
-        return _WELCOME_BACK
-    return None
+        advice += [heavy, progress.SWITCH_TO_FSRS]
+    return views.joined(advice)
+
+
+def _can_practise(txn: Txn, due_count: int) -> bool:
+    return bool(due_count or knowledge.learned_count(txn)) or retries.any_open(txn)

@@ -6,6 +6,7 @@ from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import confusions
 from japanese_learning_mcp.services.study.due_reviews import get_due_reviews
 from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.rows import Mistake
 from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS, SESSIONS
 from japanese_learning_mcp.store.txn import Txn
@@ -46,7 +47,7 @@ def dashboard(txn: Txn) -> Dashboard:
 
 
 def _mistake_examples(txn: Txn, problem_type: str) -> list[ShownMistake]:
-    clauses = """WHERE withdrawn_by IS NULL AND problem_type = ? AND study_day BETWEEN ? AND ?
+    clauses = f"""WHERE {REAL_MISTAKE} AND problem_type = ? AND study_day BETWEEN ? AND ?
                  ORDER BY user_answer IS NULL, at DESC, seq DESC LIMIT ?"""
     month = last_days(txn, _MONTH_DAYS)
     mistakes = txn.select(MISTAKES, clauses, (problem_type, *month, _EXAMPLES_PER_TYPE))

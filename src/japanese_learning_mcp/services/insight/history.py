@@ -17,6 +17,7 @@ from japanese_learning_mcp.services.review_service import skills_of
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.examples import examples_of
 from japanese_learning_mcp.store.filters import Filter
+from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.rows import Item, Review
 from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS, SESSIONS, R, Table
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
@@ -100,7 +101,7 @@ def search_history(txn: Txn, sent: SearchHistory) -> HistoryPage:
 
 
 def recent_mistakes(txn: Txn, limit: int) -> list[MistakeView]:
-    mistakes = txn.select(MISTAKES, "WHERE withdrawn_by IS NULL ORDER BY at DESC, seq DESC LIMIT ?", (limit,))
+    mistakes = txn.select(MISTAKES, f"WHERE {REAL_MISTAKE} ORDER BY at DESC, seq DESC LIMIT ?", (limit,))
     return [confusions.mistake_view(txn, mistake) for mistake in mistakes]
 
 

@@ -51,7 +51,7 @@ def _latest_by_item(txn: Txn) -> Mapping[int, _Latest]:
         if len(reviews) <= _REVIEWS_SHOWN:
             reviews.append(f"{day} {review_type} {score}")
     for mistake in txn.scan(MISTAKES, f"{_ALL_LIVE} ORDER BY at DESC, seq DESC"):
-        if mistake.item and len(latest[mistake.item].mistakes) <= _MISTAKES_SHOWN:
+        if mistake.item and not mistake.is_excused and len(latest[mistake.item].mistakes) <= _MISTAKES_SHOWN:
             latest[mistake.item].mistakes.append(mistake)
     for example in txn.scan(EXAMPLES, f"{_ALL_LIVE} ORDER BY seq DESC"):
         latest[example.item].examples.append(example)

@@ -6,15 +6,16 @@ from typing import NamedTuple
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.arguments import GetProgress
 from japanese_learning_mcp.models.results import Mastery
-from japanese_learning_mcp.models.terms import LEVELS, PASS_SCORE, SKILLS, STATUSES
+from japanese_learning_mcp.models.terms import CONTEXTS, LEVELS, PASS_SCORE, SKILLS, STATUSES
 from japanese_learning_mcp.models.tutor_results import DayLoad, DayReviews, Progress
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.study.queue import queue_at
+from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.txn import Txn
 
-from . import workload
+from . import contexts, knowledge, workload
 from .goal import goal
-from .period import Period, last_days
+from .period import STUDY_TABLES, Period, last_days
 
 SWITCH_TO_FSRS = 'If the learner agrees, call update_profile with scheduler="fsrs".'
 # Failures in a period that name their kind, but filed no mistake for want of a wrong answer.
@@ -23,21 +24,25 @@ UNFILED_FAILURES = f"""INDEXED BY reviews_with_error_type
     AND NOT EXISTS (
         SELECT 1 FROM mistakes m WHERE m.item = reviews.item AND m.at = reviews.at AND m.review = reviews.seq)"""
 _LOAD_DAYS = 14
-_STUDY_TABLES = ("reviews", "mistakes", "sessions")
 
 
 class _DayCount(NamedTuple):
     day: str
     reviews: int
     passes: int
+    quiz: int
+    conversation: int
+    cards: int
 
 
 def get_progress(txn: Txn, sent: GetProgress) -> Progress:
-    """The figures, with advice if the fixed table has become a burden."""
+    """The figures, with advice if grading is too kind or the fixed table has become a burden."""
     result = progress(txn, sent.days)
+    advice = [contexts.too_kind(txn, sent.days)]
     heavy = workload.heavy_load(txn)
     if heavy:
-        result["advice"] = f"{heavy} {workload.fsrs_outlook(txn)} {SWITCH_TO_FSRS}"
+        advice += [heavy, workload.fsrs_outlook(txn), SWITCH_TO_FSRS]
+    result["advice"] = views.joined(advice)
     return result
 
 
@@ -50,10 +55,15 @@ def progress(txn: Txn, days: int) -> Progress:
     by_level, by_status = _item_counts(txn)
     practised_count, mastery = mean_mastery(txn)
     queue = queue_at(txn, txn.now)
-    sql = "SELECT problem_type FROM mistakes WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL"
+    sql = f"SELECT problem_type FROM mistakes WHERE study_day BETWEEN ? AND ? AND {REAL_MISTAKE}"
     mistakes = Counter(txn.column(sql, period))
     mistakes.update(txn.column(f"SELECT error_type FROM reviews {UNFILED_FAILURES}", period))
+    by_context = {context: sum(getattr(count, context) for count in counts) for context in CONTEXTS}
     return {
+        "remembered": knowledge.remembered(txn),
+        "stages": knowledge.stages(txn),
+        "skills": knowledge.skills(txn),
+        "contexts": contexts.figures(txn, days, by_context),
         "today": txn.today,
         "days": days,
         "reviews": reviews,
@@ -69,7 +79,7 @@ def progress(txn: Txn, days: int) -> Progress:
         "due_count": queue.due_count(),
         "new_count": queue.new_count(),
         "coming_load": _coming_load(txn),
-        "goal": goal(txn, period, days),
+        "goal": goal(txn, period),
     }
 
 
@@ -81,16 +91,9 @@ def mean_mastery(txn: Txn) -> tuple[int, Mastery]:
     return count, views.rounded_mastery(dict(zip(SKILLS, values, strict=True)))
 
 
-def last_study_day(txn: Txn) -> str | None:
-    """The last day with a review, a mistake or a session."""
-    where = "withdrawn_by IS NULL AND study_day <= ?"
-    bound = (last_days(txn, 1).last_day,)
-    latest = [txn.value(f"SELECT max(study_day) FROM {table} WHERE {where}", bound) for table in _STUDY_TABLES]
-    return max(filter(None, latest), default=None)
-
-
 def _review_counts(txn: Txn, period: Period) -> list[_DayCount]:
-    sql = f"""SELECT study_day, count(*), sum(score >= {PASS_SCORE}) FROM reviews
+    by_context = ", ".join(f"sum(context IS '{context}')" for context in CONTEXTS)
+    sql = f"""SELECT study_day, count(*), sum(score >= {PASS_SCORE}), {by_context} FROM reviews
               WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL GROUP BY study_day"""
     return list(map(_DayCount._make, txn.rows(sql, period)))
 
@@ -103,7 +106,7 @@ def _item_counts(txn: Txn) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
     """By level and status for the levels that have items, and by status alone."""
     by_level: dict[str, dict[str, int]] = {level: {} for level in LEVELS}
     by_status = dict.fromkeys(STATUSES, 0)
-    for status, level, count in txn.rows("SELECT status, jlpt_level, items FROM level_tally"):
+    for status, level, count in txn.rows("SELECT status, jlpt_level, sum(items) FROM level_tally GROUP BY 1, 2"):
         by_level[level][status] = count
         by_status[status] += count
     return {level: counts for level, counts in by_level.items() if counts}, by_status
@@ -112,7 +115,7 @@ def _item_counts(txn: Txn) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
 def _streak(txn: Txn) -> int:
     """Days of study in a row. Today does not break it until it is over."""
     studied = " OR ".join(
-        f"EXISTS (SELECT 1 FROM {table} WHERE study_day = day AND withdrawn_by IS NULL)" for table in _STUDY_TABLES
+        f"EXISTS (SELECT 1 FROM {table} WHERE study_day = day AND withdrawn_by IS NULL)" for table in STUDY_TABLES
     )
     sql = f"""
         WITH RECURSIVE run (day) AS (

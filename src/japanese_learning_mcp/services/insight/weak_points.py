@@ -6,6 +6,7 @@ from japanese_learning_mcp.models.tutor_results import Leech, MistakeExample, Mi
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import confusions
 from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.txn import Txn
 
@@ -25,10 +26,10 @@ def weak_points(txn: Txn, limit: int = 5) -> WeakPoints:
 
 def _mistake_patterns(txn: Txn) -> list[MistakePattern]:
     """Recent mistakes by type. The example is the latest that has the learner's own words."""
-    sql = """
+    sql = f"""
         SELECT problem_type, count(*) AS count, coalesce(max(CASE WHEN answered THEN seq END), max(seq)) AS example
         FROM (SELECT seq, problem_type, user_answer IS NOT NULL AS answered FROM mistakes INDEXED BY mistakes_by_time
-              WHERE at BETWEEN ? AND ? AND withdrawn_by IS NULL ORDER BY at DESC LIMIT ?)
+              WHERE at BETWEEN ? AND ? AND {REAL_MISTAKE} ORDER BY at DESC LIMIT ?)
         GROUP BY problem_type ORDER BY count DESC, example DESC LIMIT 8"""
     groups = txn.rows(sql, (txn.now - _PATTERN_SECONDS, txn.now + DAY, _PATTERN_MISTAKES))
     return [{"problem_type": kind, "count": count, "example": _example(txn, seq)} for kind, count, seq in groups]

@@ -162,7 +162,7 @@ def _by_other_word(txn: Txn, item: Item) -> dict[_Word, Confusion]:
     # The same slip is often made again, and is looked up once.
     known: dict[Other, _Word | None] = {}
     for mistake in items.newest_rows(txn, MISTAKES, item.seq):
-        if not mistake.confused_item and not mistake.confused_text:
+        if mistake.is_excused or not (mistake.confused_item or mistake.confused_text):
             continue
         slip = Other(mistake.confused_item, mistake.confused_text)
         if slip not in known:

@@ -1,29 +1,40 @@
 """Keeping the derived tables equal to a replay of history."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
 
 from japanese_learning_mcp.db.migrate import latest_version
+from japanese_learning_mcp.japanese.normalize import fold
 from japanese_learning_mcp.models.terms import SKILLS
 from japanese_learning_mcp.store import confused_texts, edits, items, keys, states, text_index
+from japanese_learning_mcp.store.filters import lies_under
+from japanese_learning_mcp.store.findings import CHECKS, EXCUSED_MISTAKES, Findings, Row
+from japanese_learning_mcp.store.rows import Profile
 from japanese_learning_mcp.store.tables import ANKI_EVENTS, ITEMS, MASTERY_SETTINGS, MISTAKES, REVIEWS
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
-from . import replay, timeline
+from . import corrections, quizzes, replay, timeline
 from .item_history import History
 
 _LIVE_ITEMS = "SELECT seq FROM items WHERE withdrawn_by IS NULL AND merged_into IS NULL"
-_SUMS = ", ".join(f"sum({column})" for column in ("items", "practised", "never_passed", *SKILLS))
+_SUMS = ", ".join(f"sum({column})" for column in ("items", "practised", *SKILLS))
 # Each table that triggers keep, and the query that counts it afresh.
 _TALLIES = {
-    "due_tally": "SELECT coalesce(due_at / 86400, -1), count(*) FROM item_state WHERE status = 'learning' GROUP BY 1",
-    "level_tally": f"SELECT status, jlpt_level, {_SUMS} FROM level_shares GROUP BY 1, 2",
+    "due_tally": """SELECT coalesce(due_at / 86400, -1), count(*) FROM item_state
+                    WHERE status = 'learning' AND NOT is_left_out GROUP BY 1""",
+    "level_tally": f"SELECT status, jlpt_level, stage, results, {_SUMS} FROM level_shares GROUP BY 1, 2, 3, 4",
+    "curve_tally": """SELECT curve_origin, count(*), sum(curve_weight) FROM item_state
+                      WHERE curve_origin IS NOT NULL GROUP BY 1""",
 }
+_BY_ITEM = ("item_state", "item_keys", CHECKS.table, EXCUSED_MISTAKES.table)
 
 
 def history_of(txn: Txn, seq: int) -> History:
     """An item's history in its true order."""
     history = _as_stored(txn, seq)
+    if corrections.wrong_answers(history):
+        logs = {member: edits.log_of(txn, "items", member) for member in history.family}
+        history = history._replace(excused=corrections.excused(history, logs))
     moments = timeline.moments_of(history)
     if timeline.runs_forward(moments):
         return history
@@ -43,13 +54,34 @@ def _as_stored(txn: Txn, seq: int) -> History:
         mistakes=txn.select(MISTAKES, in_order, parameters),
         anki_events=txn.select(ANKI_EVENTS, f"WHERE item {IN_LIST} AND withdrawn_by IS NULL ORDER BY seq", parameters),
         family=family,
+        is_external=_is_external(txn, family),
     )
+
+
+def _is_external(txn: Txn, family: Sequence[int]) -> bool:
+    for deck in txn.profile.external_sources:
+        for member in family:
+            item = txn.get(ITEMS, member)
+            if any(lies_under(source, deck) for source in (item.source or "", *item.sources)):
+                return True
+    return False
+
+
+def _findings(history: History) -> dict[Findings, Set[Row]]:
+    if not history.item.is_live:
+        return {CHECKS: set(), EXCUSED_MISTAKES: set()}
+    # A failure that was the tutor's fault says nothing about the passes before it.
+    reviews = [review for review in history.reviews if review.id not in history.excused]
+    excused = {(mistake.seq,) for mistake in history.mistakes if mistake.id in history.excused}
+    return {CHECKS: quizzes.checks_of(reviews), EXCUSED_MISTAKES: excused}
 
 
 def refresh_state(txn: Txn, seq: int) -> None:
     """Call after adding or withdrawing an event."""
     history = history_of(txn, seq)
     confused_texts.replace(txn, seq, history.mistakes if history.item.is_live else ())
+    for findings, rows in _findings(history).items():
+        findings.replace(txn, seq, rows)
     states.remove(txn, seq)
     if history.item.is_live:
         states.add(txn, history.item, replay.item_state(history, txn.profile))
@@ -65,23 +97,30 @@ def refresh(txn: Txn, seq: int) -> None:
 
 @contextmanager
 def rescheduling(txn: Txn) -> Iterator[None]:
-    """Recompute every due date afterwards if the block changed a setting that they depend on."""
-    before = _schedule_settings(txn)
+    """Afterwards, replay the items whose state depends on a setting that the block changed."""
+    before = txn.profile
     yield
-    if _schedule_settings(txn) != before:
-        for seq in txn.column("SELECT item FROM item_state WHERE due_at IS NOT NULL"):
-            refresh_state(txn, seq)
+    after = txn.profile
+    stale: set[int] = set()
+    if after.skills != before.skills:
+        stale.update(txn.column("SELECT item FROM item_state"))
+    elif _schedule_settings(after) != _schedule_settings(before):
+        stale.update(txn.column("SELECT item FROM item_state WHERE due_at IS NOT NULL"))
+    decks = set(after.external_sources) ^ set(before.external_sources)
+    stale.update(keys.find(txn, keys.SOURCE, map(fold, decks)))
+    for seq in sorted(stale):
+        refresh_state(txn, seq)
 
 
-def _schedule_settings(txn: Txn) -> tuple[object, ...]:
-    if txn.profile.scheduler != "fsrs":
+def _schedule_settings(profile: Profile) -> tuple[object, ...]:
+    if profile.scheduler != "fsrs":
         return ()
-    return txn.profile.desired_retention, txn.profile.timezone
+    return profile.desired_retention, profile.timezone
 
 
 def rebuild(txn: Txn) -> None:
     """Throw away all that is derived, and replay it from history."""
-    for table in ("item_state", "item_keys", *_TALLIES):
+    for table in (*_BY_ITEM, *_TALLIES):
         txn.conn.execute(f"DELETE FROM {table}")
     text_index.clear(txn)
     for table, seq in list(edits.rows_unlike_their_edits(txn)):
@@ -102,7 +141,7 @@ def discrepancies(txn: Txn) -> Iterator[str]:
         yield f"row {seq} of {table} differs from its edits"
     for seq in txn.column(_LIVE_ITEMS):
         yield from _item_discrepancies(txn, seq)
-    for table in ("item_state", "item_keys", "search_text"):
+    for table in (*_BY_ITEM, "search_text"):
         if txn.exists(f"SELECT 1 FROM {table} WHERE item NOT IN ({_LIVE_ITEMS})"):
             yield f"{table} holds an item that is gone"
     if not text_index.lists_every_item_once(txn):
@@ -115,7 +154,11 @@ def discrepancies(txn: Txn) -> Iterator[str]:
 def _item_discrepancies(txn: Txn, seq: int) -> Iterator[str]:
     members = items.members(txn, seq)
     item = members[0]
-    if not states.is_stored(txn, item, replay.item_state(history_of(txn, seq), txn.profile)):
+    history = history_of(txn, seq)
+    for findings, rows in _findings(history).items():
+        if findings.stored(txn, seq) != rows:
+            yield f"what {findings.table} holds about {item.expression} differs from its history"
+    if not states.is_stored(txn, item, replay.item_state(history, txn.profile)):
         yield f"the state of {item.expression} differs from its history"
     if text_index.stored(txn, seq) != text_index.text_of(members) or keys.stored(txn, seq) != keys.keys_of(members):
         yield f"the search keys of {item.expression} are stale"

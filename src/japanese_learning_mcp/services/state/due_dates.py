@@ -1,22 +1,15 @@
 """When a history makes its item, and each of its skills, due. Pure: events and settings in, times out."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.terms import SKILLS, Skill
 from japanese_learning_mcp.services import review_service
 from japanese_learning_mcp.store.rows import AnkiEvent, Profile, Review
 
-from . import anki_cards
+from . import anki_cards, forgetting
+from .forgetting import Trace
 from .item_history import History
-
-if TYPE_CHECKING:
-    import fsrs
-
-_FSRS_RATING = {0: 1, 1: 1, 2: 1, 3: 2, 4: 3, 5: 4}
 
 
 class Schedule:
@@ -30,7 +23,11 @@ class Schedule:
         self.reviews = anki_cards.remembered_reviews(history, self._cards_in_use)
         self._to_schedule = self._up_to_last_made_here(self.reviews)
         # A skill often has the same reviews as the item or as another skill, and FSRS is the dearest part of a replay.
-        self._fsrs_due_by_reviews: dict[tuple[int, ...], int] = {}
+        self._traces: dict[tuple[int, ...], Trace] = {}
+
+    def trace(self) -> Trace:
+        """The item's memory as FSRS sees it, under either scheduler. It needs a review."""
+        return self._trace_of(self.reviews)
 
     def item_due_at(self) -> int | None:
         return self._due_at(self._to_schedule, self._cards_in_use)
@@ -72,44 +69,13 @@ class Schedule:
             return last.at + last.anki_interval_seconds
         if self._profile.scheduler != "fsrs" or last.score == 0:
             return review_service.next_due_at(last.at, last.score)
+        # Without a chosen zone, the one of the review's own change keeps a rebuild the same on any computer.
+        zone = clock.zone_named(self._profile.timezone or last.timezone)
+        next_day = clock.add_days(clock.study_day(last.at, zone), 1)
+        return clock.day_start(max(self._trace_of(reviews).due_day, next_day), zone)
+
+    def _trace_of(self, reviews: Sequence[Review]) -> Trace:
         key = tuple(review.seq for review in reviews)
-        if key not in self._fsrs_due_by_reviews:
-            self._fsrs_due_by_reviews[key] = _fsrs_due_at(reviews, self._profile)
-        return self._fsrs_due_by_reviews[key]
-
-
-def _fsrs_due_at(reviews: Sequence[Review], profile: Profile) -> int:
-    last = reviews[-1]
-    # Without a chosen zone, the one of the review's own change keeps a rebuild the same on any computer.
-    zone = clock.zone_named(profile.timezone or last.timezone)
-    next_day = clock.add_days(clock.study_day(last.at, zone), 1)
-    return clock.day_start(max(fsrs_due_day(reviews, profile.desired_retention), next_day), zone)
-
-
-def fsrs_due_day(reviews: Sequence[Review], retention: float) -> str:
-    """The study day that an FSRS memory names after these reviews, which must be in order of time."""
-    import fsrs
-
-    scheduler = _scheduler(retention)
-    card = fsrs.Card(card_id=1)
-    day = ""
-    outcomes_today: set[bool] = set()
-    for review in reviews:
-        # Travelling west can date a later review a day earlier; FSRS would take that as negative time.
-        if review.study_day > day:
-            day = review.study_day
-            outcomes_today.clear()
-        # Anki's repeats are spaced steps, which FSRS was fitted on. A repeat in a chat may follow its answer at once.
-        if review.anki_id or review.passed not in outcomes_today:
-            outcomes_today.add(review.passed)
-            # FSRS floors elapsed time to 24 hours, so it is shown whole study days.
-            moment = datetime.fromisoformat(day).replace(tzinfo=UTC)
-            card, _ = scheduler.review_card(card, fsrs.Rating(_FSRS_RATING[review.score]), moment)
-    return card.due.date().isoformat()
-
-
-@lru_cache(maxsize=4)
-def _scheduler(retention: float) -> "fsrs.Scheduler":
-    import fsrs
-
-    return fsrs.Scheduler(desired_retention=retention, learning_steps=(), relearning_steps=(), enable_fuzzing=False)
+        if key not in self._traces:
+            self._traces[key] = forgetting.trace_of(reviews, self._profile.desired_retention)
+        return self._traces[key]

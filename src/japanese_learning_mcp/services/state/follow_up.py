@@ -8,7 +8,7 @@ from japanese_learning_mcp.models.terms import PROBLEMS_OF_USE, PRODUCTIVE_SKILL
 from japanese_learning_mcp.store.rows import FollowUp, Mistake, Review
 
 from .item_history import History
-from .skills import failed_skills
+from .skills import failed_skills, shown_by
 
 _SKILL_BY_ACTIVITY: dict[str, Skill] = {
     "speaking": "speaking",
@@ -42,7 +42,11 @@ def follow_up_of(history: History, passes: Sequence[Review], next_skill: Skill) 
 
 def _is_answered(cause: _Cause, passes: Sequence[Review]) -> bool:
     at = cause.follow_up.at
-    return any(review.comes_after(at, cause.change) and review.tests_any(cause.ended_by) for review in passes)
+    return any(review.comes_after(at, cause.change) and _shows_any(review, cause.ended_by) for review in passes)
+
+
+def _shows_any(review: Review, skills: Sequence[Skill]) -> bool:
+    return any(skill in skills for skill in shown_by(review.review_type, review.context))
 
 
 def _focus(history: History, next_skill: Skill) -> Iterator[_Cause]:
@@ -53,7 +57,7 @@ def _focus(history: History, next_skill: Skill) -> Iterator[_Cause]:
 
 def _slips(history: History) -> Iterator[_Cause]:
     """Mistakes made outside a review. A failed review has moved the date already."""
-    for mistake in history.mistakes:
+    for mistake in history.real_mistakes:
         if mistake.activity_type == "review":
             continue
         ended_by = PRODUCTIVE_SKILLS if mistake.activity_type in ("speaking", "writing") else SKILLS
@@ -76,10 +80,10 @@ def _failed_and_pushed_out(history: History) -> Iterator[_Cause]:
     for review in history.reviews:
         if review.passed:
             for skill, failure in waiting.items():
-                if not review.tests_any([skill]):
+                if not _shows_any(review, [skill]):
                     pushed_out[skill] = failure
             waiting.clear()
-        else:
+        elif review.id not in history.excused:
             # Of causes with one time the last wins, and after a mixed failure that should be the first skill.
             for skill in reversed(failed_skills(history.item, review)):
                 waiting[skill] = review

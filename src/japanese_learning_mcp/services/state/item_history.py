@@ -16,3 +16,11 @@ class History(NamedTuple):
     # These alone are in order of entry.
     anki_events: Sequence[AnkiEvent]
     family: Sequence[int]
+    # Whether one of its sources is a deck that the learner reviews elsewhere.
+    is_external: bool = False
+    # The ids of the failures that a correction has shown to be none. They still count for dates and mastery.
+    excused: frozenset[str] = frozenset()
+
+    @property
+    def real_mistakes(self) -> list[Mistake]:
+        return [mistake for mistake in self.mistakes if mistake.id not in self.excused]

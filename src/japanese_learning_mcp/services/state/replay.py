@@ -5,13 +5,16 @@ A new review, a back-dated one, undo, merge, import and a change of scheduler al
 
 from collections.abc import Sequence
 
-from japanese_learning_mcp.models.terms import PRODUCTIVE_SKILLS, SKILLS, Skill, Status
+from japanese_learning_mcp.models.terms import PRODUCTIVE_SKILLS, SKILLS, UNLEARNED_STAGES, Skill, Stage, Status
 from japanese_learning_mcp.services.review_service import skills_of
 from japanese_learning_mcp.store.rows import ItemRow, ItemState, Mistake, Profile, Review
 
-from . import due_dates, skills
+from . import due_dates, forgetting, quizzes, skills
 from .follow_up import follow_up_of
 from .item_history import History
+
+_GROWING_FROM_DAYS = 7
+_SOLID_FROM_DAYS = 30
 
 
 def item_state(history: History, profile: Profile) -> ItemState:
@@ -21,15 +24,23 @@ def item_state(history: History, profile: Profile) -> ItemState:
     mastery = skills.mastery_of(history)
     schedule = due_dates.Schedule(history, profile)
     remembered = schedule.reviews
+    status = _status(history.item, reviews)
     state = ItemState(
-        status=_status(history.item, reviews),
+        status=status,
         due_at=schedule.item_due_at(),
         last_score=remembered[-1].score if remembered else None,
-        next_skill=skills.next_skill(history.item, remembered, mastery),
+        next_skill=skills.next_skill(history.item, remembered, mastery, profile.skills),
         practised=False,
         lapses=_lapses(reviews),
         begun_day=_begun_day(history.item, reviews),
         first_pass_day=passes[0].study_day if passes else None,
+        last_pass_day=passes[-1].study_day if passes else None,
+        needs_quiz=quizzes.needs_quiz(reviews),
+        is_external=history.is_external,
+        is_left_out=history.is_external and not _was_failed_here(remembered),
+        stage=_stage(status, schedule),
+        curve_origin=None,
+        curve_weight=None,
         settled_day=_settled_day(passes),
         confused_at=None,
         passive_gap=None,
@@ -44,12 +55,42 @@ def item_state(history: History, profile: Profile) -> ItemState:
         state.confused_at = _open_confusion_at(history, state.settled_day)
         state.passive_gap = skills.passive_gap(mastery)
         state.follow_up = follow_up_of(history, passes, state.next_skill)
+        state.curve_origin, state.curve_weight = _curve(history.item, state.stage, schedule) or (None, None)
     return state
 
 
 def confusion_is_open(mistake: Mistake, settled_day: str | None) -> bool:
     """Whether the wanted item has yet to be produced rightly on two later days."""
     return settled_day is None or settled_day <= mistake.study_day
+
+
+def _stage(status: Status, schedule: due_dates.Schedule) -> Stage:
+    if status == "mastered":
+        return "mastered"
+    if not any(review.passed for review in schedule.reviews):
+        return "waiting"
+    if not schedule.reviews[-1].passed:
+        return "failed"
+    stability = schedule.trace().stability
+    if stability < _GROWING_FROM_DAYS:
+        return "fresh"
+    return "growing" if stability < _SOLID_FROM_DAYS else "solid"
+
+
+def _curve(item: ItemRow, stage: Stage, schedule: due_dates.Schedule) -> forgetting.Curve | None:
+    if item.is_kana or stage in UNLEARNED_STAGES:
+        return None
+    return forgetting.NEVER_FORGOTTEN if stage == "mastered" else forgetting.curve_of(schedule.trace())
+
+
+def _was_failed_here(reviews: Sequence[Review]) -> bool:
+    """Whether a failure since its last pass was made here rather than imported."""
+    for review in reversed(reviews):
+        if review.passed:
+            return False
+        if not review.anki_id:
+            return True
+    return False
 
 
 def _latest_scores(reviews: Sequence[Review]) -> dict[Skill, int | None]:
@@ -113,7 +154,7 @@ def _settled_day(passes: Sequence[Review]) -> str | None:
 
 
 def _open_confusion_at(history: History, settled_day: str | None) -> int | None:
-    for mistake in reversed(history.mistakes):
+    for mistake in reversed(history.real_mistakes):
         # Two items that were confused and then merged are one word.
         names_another = mistake.confused_text or mistake.confused_item not in (None, *history.family)
         if names_another and confusion_is_open(mistake, settled_day):

@@ -3,13 +3,24 @@
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
-from japanese_learning_mcp.models.terms import CHARACTER_SKILLS, PRODUCTIVE_SKILLS, SKILLS, Skill
+from japanese_learning_mcp.models.terms import (
+    CHARACTER_SKILLS,
+    DEFAULT_SKILLS,
+    PRODUCTIVE_SKILLS,
+    SKILLS,
+    Context,
+    ReviewType,
+    Skill,
+)
 from japanese_learning_mcp.services.review_service import moved_mastery, skills_of
 from japanese_learning_mcp.store.rows import Headword, MasterySetting, Review
 
 from .item_history import History
 
-_QUEUE_SKILLS: tuple[Skill, ...] = ("recognition", "recall", "usage")
+_SHOWN_IN_CONVERSATION: dict[ReviewType, Sequence[Skill]] = {
+    "speaking": ("recognition", "recall", "usage", "speaking"),
+    "usage": ("recognition", "recall", "usage"),
+}
 # Two good recognitions reach this, and a single good production lifts an item out again.
 _WELL_RECOGNISED = 0.34
 _WEAK_PRODUCTION_SHARE = 0.5
@@ -30,16 +41,22 @@ def mastery_of(history: History) -> dict[Skill, float]:
     return mastery
 
 
-def next_skill(item: Headword, reviews: Sequence[Review], mastery: Mapping[Skill, float]) -> Skill:
-    """The latest skill that failed and has not passed since, else one never passed, else the weakest."""
-    in_turn = CHARACTER_SKILLS if item.is_character else _QUEUE_SKILLS
+def next_skill(
+    item: Headword, reviews: Sequence[Review], mastery: Mapping[Skill, float], chosen: Sequence[Skill]
+) -> Skill:
+    """The latest skill that failed and has not passed since, else one of `chosen` never passed, else their weakest."""
+    in_turn = chosen
+    if item.is_character:
+        in_turn = [skill for skill in chosen if skill in CHARACTER_SKILLS] or CHARACTER_SKILLS
+    # A learner who has chosen their skills is asked no others.
+    askable = SKILLS if chosen == DEFAULT_SKILLS else in_turn
     passed: set[Skill] = set()
     for review in reversed(reviews):
         if review.passed:
             passed.update(skills_of(review.review_type))
             continue
         for skill in failed_skills(item, review):
-            if skill not in passed:
+            if skill in askable and skill not in passed:
                 return skill
     for skill in in_turn:
         if skill not in passed:
@@ -53,8 +70,15 @@ def failed_skills(item: Headword, failure: Review) -> Sequence[Skill]:
         return [skill for skill in CHARACTER_SKILLS if failure.tests_any([skill])]
     # A mixed failure does not insist on listening or speaking, which a text chat may be unable to test.
     if failure.review_type == "mixed":
-        return _QUEUE_SKILLS
+        return DEFAULT_SKILLS
     return (failure.review_type,)
+
+
+def shown_by(review_type: ReviewType, context: Context | None) -> Sequence[Skill]:
+    """The skills whose failure such a pass makes good. Whoever uses a word unprompted has also recalled it."""
+    if context == "conversation":
+        return _SHOWN_IN_CONVERSATION.get(review_type) or skills_of(review_type)
+    return skills_of(review_type)
 
 
 def passive_gap(mastery: Mapping[Skill, float]) -> float | None:

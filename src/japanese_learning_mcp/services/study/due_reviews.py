@@ -8,8 +8,10 @@ from japanese_learning_mcp.models.arguments import GetDueReviews
 from japanese_learning_mcp.models.results import FollowUpView, QueueResult, QueueRow, Slip
 from japanese_learning_mcp.models.terms import PASS_SCORE
 from japanese_learning_mcp.services import views
+from japanese_learning_mcp.services.lookup import rivals
 from japanese_learning_mcp.store import items
-from japanese_learning_mcp.store.filters import filter_for, unknown_name_warning
+from japanese_learning_mcp.store.filters import unknown_name_warning
+from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.rows import Item, Mistake
 from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
@@ -17,6 +19,7 @@ from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 from .queue import Queue, queue_at
 
 FOLLOW_UPS_SHOWN = 5
+_RIVALS_SHOWN = 5
 # Saved before its review, a backlog item would be begun, and another would take its place in the day's share.
 _NO_CHINESE = (
     "Some meanings here are English, and the learner's language is Chinese. Give them in Chinese. After their reviews, "
@@ -28,7 +31,7 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
     """One page of the queue. An empty one says when the next review is due."""
     as_of = clock.parse_bound("as_of", sent.as_of, txn.zone) if sent.as_of else txn.now
     skill = None if sent.review_type == "mixed" else sent.review_type
-    queue = queue_at(txn, as_of, filter_for(txn, sent), skill)
+    queue = queue_at(txn, as_of, sent, skill)
     reasons = queue.page(sent.limit + 1, early=bool(sent.include_not_due))
     listed = list(reasons)[: sent.limit]
     page = items.load_many(txn, listed)
@@ -39,12 +42,16 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
         "new_count": queue.new_count(),
         "has_more": len(reasons) > sent.limit,
         "next_due_at": None,
-        "warning": _NO_CHINESE if lack_chinese(txn, page) else None,
+        "warning": chinese_warning(txn, page),
     }
     if not listed:
         result["next_due_at"] = iso(queue.next_due_at())
         result["warning"] = unknown_name_warning(txn, sent)
     return result
+
+
+def chinese_warning(txn: Txn, page: Iterable[Item]) -> str | None:
+    return _NO_CHINESE if lack_chinese(txn, page) else None
 
 
 def lack_chinese(txn: Txn, page: Iterable[Item]) -> bool:
@@ -68,15 +75,22 @@ def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUpView]
 
 
 def _row(queue: Queue, item: Item, reason: str, review_type: str | None) -> QueueRow:
-    mistake = _mistake_behind(queue, item)
+    skill = review_type or item.state.next_skill
+    also_fits = rivals.rivals_of(queue.txn, item)[:_RIVALS_SHOWN] if skill == "recall" else []
     return {
         **views.brief(queue.txn, item),
         "item_type": item.item_type,
-        "review_type": review_type or item.state.next_skill,
+        "review_type": skill,
         "reason": reason,
         "due_at": iso(queue.due_at(item)),
-        "last_mistake": _slip(mistake) if mistake else None,
+        "last_mistake": last_slip(queue, item),
+        "also_fits": [views.brief(queue.txn, other) for other in also_fits] or None,
     }
+
+
+def last_slip(queue: Queue, item: Item) -> Slip | None:
+    mistake = _mistake_behind(queue, item)
+    return _slip(mistake) if mistake else None
 
 
 def _mistake_behind(queue: Queue, item: Item) -> Mistake | None:
@@ -90,9 +104,7 @@ def _mistake_behind(queue: Queue, item: Item) -> Mistake | None:
     # By its score too, since a wrong clock may have dated an earlier review after it.
     clauses = f"WHERE item {IN_LIST} AND withdrawn_by IS NULL AND score = ? ORDER BY at DESC, seq DESC LIMIT 1"
     [review] = txn.select(REVIEWS, clauses, (as_json(items.family(txn, item.seq)), item.state.last_score))
-    return txn.select_first(
-        MISTAKES, "WHERE item = ? AND review = ? AND withdrawn_by IS NULL", (review.item, review.seq)
-    )
+    return txn.select_first(MISTAKES, f"WHERE item = ? AND review = ? AND {REAL_MISTAKE}", (review.item, review.seq))
 
 
 def _slip(mistake: Mistake) -> Slip:

@@ -6,7 +6,7 @@ from japanese_learning_mcp.models.arguments import SubmitReview
 from japanese_learning_mcp.models.results import ReviewResult
 from japanese_learning_mcp.models.terms import PASS_SCORE, PROBLEMS_OF_USE
 from japanese_learning_mcp.services import mistake_service, views
-from japanese_learning_mcp.services.lookup import confusions, identity, matching
+from japanese_learning_mcp.services.lookup import confusions, identity, matching, rivals
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import Item, Mistake
@@ -21,7 +21,8 @@ def submit_review(txn: Txn, sent: SubmitReview, at: int | None = None) -> Review
     """Save a review, and the mistake that a failure shows. `at` is its time unless the call gives one."""
     at = txn.event_time("reviewed_at", sent.reviewed_at, at)
     item = identity.resolve(txn, sent.item_id)
-    review = txn.append("reviews", {"item": item.seq, **sent.model_dump(include=_STORED_FIELDS)}, at=at)
+    values = {"item": item.seq, "context": sent.context or "quiz", **sent.model_dump(include=_STORED_FIELDS)}
+    review = txn.append("reviews", values, at=at)
     mistake = None
     dropped_warning = None
     if sent.score >= PASS_SCORE:
@@ -43,7 +44,7 @@ def submit_review(txn: Txn, sent: SubmitReview, at: int | None = None) -> Review
         "next_due_at": iso(item.state.due_at),
         "mistake_id": mistake.id if mistake else None,
         "confused_with": confusions.confused_with(txn, mistake) if mistake else None,
-        "warning": views.joined([views.archived_warning(item), dropped_warning]),
+        "warning": views.joined([views.archived_warning(item), dropped_warning, _rival_warning(txn, item, sent)]),
     }
 
 
@@ -55,6 +56,18 @@ def _dropped_warning(sent: SubmitReview) -> str | None:
     else:
         return None
     return f"The score is a pass, so {dropped} was not stored. Use record_mistake to keep it."
+
+
+def _rival_warning(txn: Txn, item: Item, sent: SubmitReview) -> str | None:
+    if sent.score >= PASS_SCORE or sent.review_type != "recall" or not sent.user_answer or sent.confused_with:
+        return None
+    other = confusions.inferred(txn, item, sent.user_answer).item
+    if not other or not rivals.is_rival(txn, item, items.load(txn, other)):
+        return None
+    return (
+        f"{items.name_of(txn, other).expression} is saved with the same meaning as {item.expression}, so this is no "
+        "confusion. Do not grade such an answer: ask again with a narrower cue."
+    )
 
 
 def _is_corrected(sent: SubmitReview) -> bool:

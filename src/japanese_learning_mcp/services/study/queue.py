@@ -9,15 +9,17 @@ from typing import Literal, NamedTuple
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.clock import DAY
+from japanese_learning_mcp.models.arguments import ItemFilters
 from japanese_learning_mcp.models.terms import FOLLOW_UP_SECONDS, LEVELS, SKILLS, Skill
 from japanese_learning_mcp.store import items
-from japanese_learning_mcp.store.filters import EVERYTHING, Filter
+from japanese_learning_mcp.store.filters import EVERYTHING, Filter, filter_for, lies_under
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
 
 Reason = Literal["relearn", "due", "new", "backlog", "early"]
 
 _LEARNING = "s.status = 'learning'"
+_NOT_LEFT_OUT = "s.is_left_out = 0"
 _IN_ORDER: tuple[Reason, ...] = ("relearn", "due", "new", "backlog")
 
 
@@ -29,20 +31,16 @@ class _Section(NamedTuple):
     # With no statistics SQLite would sort every learning item, so a section is told its index if it has one.
     index_name: str | None = None
 
-    @property
-    def table(self) -> str:
-        if self.index_name is None:
-            return "item_state s"
-        return f"item_state s INDEXED BY {self.index_name}"
-
 
 class Queue(ABC):
     """The queue at one moment, under one call's filters."""
 
-    def __init__(self, txn: Txn, as_of: int, only: Filter) -> None:
+    def __init__(self, txn: Txn, as_of: int, only: Filter, with_external: bool) -> None:
         self.txn = txn
         self.as_of = as_of
         self.only = only
+        self._with_external = with_external
+        self._listed = only if with_external else only.also(_NOT_LEFT_OUT)
 
     @abstractmethod
     def due_count(self) -> int: ...
@@ -72,6 +70,17 @@ class Queue(ABC):
             if len(found) < limit:
                 found |= dict.fromkeys(self._queued_for(reason, limit - len(found)), reason)
         return found
+
+    def due(self, limit: int) -> list[int]:
+        """The first of the items that `due_count` counts."""
+        relearnt = self._queued_for("relearn", limit)
+        return relearnt + self._queued_for("due", limit - len(relearnt))
+
+    def quiz_count(self) -> int:
+        """The due items that conversation may not pass again before a quiz or card has checked them."""
+        sql = f"""SELECT count(*) FROM item_state s INDEXED BY state_needs_quiz
+                  WHERE {_LEARNING} AND s.needs_quiz = 1 AND s.due_at <= ? AND {self._listed.sql}"""
+        return self.txn.count(sql, (self.as_of, *self._listed.parameters))
 
     def next_due_at(self) -> int | None:
         """The earliest date that is still to come."""
@@ -104,7 +113,7 @@ class Queue(ABC):
         sections = [_Section("s.status = 'backlog' AND s.item_type = 'kana'", "s.item", "state_waiting_kana")]
         for level in LEVELS:
             where = f"s.status = 'backlog' AND s.jlpt_level = '{level}' AND s.item_type <> 'kana'"
-            sections.append(_Section(where, "s.item", "state_by_level"))
+            sections.append(_Section(where, "s.item", "state_waiting"))
         found: list[int] = []
         for section in sections:
             if len(found) < room:
@@ -112,9 +121,15 @@ class Queue(ABC):
         return found
 
     def _select(self, section: _Section, limit: int) -> list[int]:
-        sql = f"""SELECT s.item FROM {section.table}
-                  WHERE {section.where} AND {self.only.sql} ORDER BY {section.order} LIMIT ?"""
-        return self.txn.column(sql, (*self.only.parameters, limit))
+        sql = f"""SELECT s.item FROM {self._table(section.index_name)}
+                  WHERE {section.where} AND {self._listed.sql} ORDER BY {section.order} LIMIT ?"""
+        return self.txn.column(sql, (*self._listed.parameters, limit))
+
+    def _table(self, index_name: str | None) -> str:
+        # The indexes lack the items that are left out.
+        if index_name is None or self._with_external:
+            return "item_state s"
+        return f"item_state s INDEXED BY {index_name}"
 
 
 class _ItemQueue(Queue):
@@ -142,8 +157,8 @@ class _ItemQueue(Queue):
         return f"s.due_at <= {self.as_of:d} AND {_LEARNING}"
 
     def _count(self, index: str, where: str) -> int:
-        sql = f"SELECT count(*) FROM item_state s INDEXED BY {index} WHERE {where} AND {self.only.sql}"
-        return self.txn.count(sql, self.only.parameters)
+        sql = f"SELECT count(*) FROM {self._table(index)} WHERE {where} AND {self._listed.sql}"
+        return self.txn.count(sql, self._listed.parameters)
 
 
 class _WholeQueue(_ItemQueue):
@@ -161,8 +176,8 @@ class _WholeQueue(_ItemQueue):
 class _SkillQueue(Queue):
     """By one skill's dates. A skill has no index, which every review would pay for, so one scan counts it all."""
 
-    def __init__(self, txn: Txn, as_of: int, only: Filter, skill: Skill) -> None:
-        super().__init__(txn, as_of, only)
+    def __init__(self, txn: Txn, as_of: int, only: Filter, with_external: bool, skill: Skill) -> None:
+        super().__init__(txn, as_of, only, with_external)
         self.skill = skill
 
     def due_count(self) -> int:
@@ -202,14 +217,35 @@ class _SkillQueue(Queue):
         sections = self._sections()
         del sections["early"]
         totals = ", ".join(f"count(*) FILTER (WHERE {section.where})" for section in sections.values())
-        [counts] = self.txn.rows(f"SELECT {totals} FROM item_state s WHERE {self.only.sql}", self.only.parameters)
+        [counts] = self.txn.rows(f"SELECT {totals} FROM item_state s WHERE {self._listed.sql}", self._listed.parameters)
         return dict(zip(sections, counts, strict=True))
 
 
-def queue_at(txn: Txn, as_of: int, only: Filter = EVERYTHING, skill: Skill | None = None) -> Queue:
-    """The queue as it stands at `as_of`. With a skill, it follows that skill's own schedule."""
+def queue_at(
+    txn: Txn, as_of: int, wanted: ItemFilters | None = None, skill: Skill | None = None, also: Filter = EVERYTHING
+) -> Queue:
+    """The queue at `as_of`, under a call's filters and `also`. With a skill, it follows that skill's own schedule."""
+    only = filter_for(txn, wanted) if wanted else EVERYTHING
+    if also != EVERYTHING:
+        only = only.also(also.sql, *also.parameters)
+    with_external = wanted is not None and _names_an_external_deck(txn, wanted.source)
     if skill:
-        return _SkillQueue(txn, as_of, only, skill)
+        return _SkillQueue(txn, as_of, only, with_external, skill)
     if only == EVERYTHING:
-        return _WholeQueue(txn, as_of, only)
-    return _ItemQueue(txn, as_of, only)
+        return _WholeQueue(txn, as_of, only, with_external)
+    return _ItemQueue(txn, as_of, only, with_external)
+
+
+def overdue_count(txn: Txn) -> int:
+    """The items that fell due before this study day. One from a deck that is reviewed elsewhere is never overdue."""
+    yesterday_ends = clock.day_start(txn.today, txn.zone) - 1
+    sql = f"""SELECT count(*) FROM item_state s INDEXED BY state_brought_in
+              WHERE {_LEARNING} AND s.is_external = 1 AND {_NOT_LEFT_OUT} AND s.due_at <= ?"""
+    return queue_at(txn, yesterday_ends).due_count() - txn.count(sql, (yesterday_ends,))
+
+
+def _names_an_external_deck(txn: Txn, source: str | None) -> bool:
+    """The deck itself, a part of it, or a deck that holds it."""
+    if not source:
+        return False
+    return any(lies_under(source, deck) or lies_under(deck, source) for deck in txn.profile.external_sources)

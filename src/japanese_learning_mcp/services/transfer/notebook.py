@@ -20,7 +20,7 @@ def read_notebook(txn: Txn, only: Filter = EVERYTHING, since: int | None = None)
     created = dict(
         txn.rows(f"SELECT item, created_at FROM item_state s WHERE {only.sql} ORDER BY item", only.parameters)
     )
-    mistakes = txn.select(MISTAKES, _OLDEST_FIRST, (start,))
+    mistakes = [row for row in txn.select(MISTAKES, _OLDEST_FIRST, (start,)) if not row.is_excused]
     sessions = txn.select(SESSIONS, _OLDEST_FIRST, (start,))
     if only != EVERYTHING:
         mistakes = [row for row in mistakes if row.item and items.name_of(txn, row.item).seq in created]

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from japanese_learning_mcp.models.arguments import GetDueReviews
 from japanese_learning_mcp.models.records import Question, Worksheet
-from japanese_learning_mcp.models.terms import FOLLOW_UP_SECONDS
 from japanese_learning_mcp.services.lookup import confusions
+from japanese_learning_mcp.services.study import retries
 from japanese_learning_mcp.services.study.queue import queue_at
 from japanese_learning_mcp.store import items
-from japanese_learning_mcp.store.filters import EVERYTHING, filter_for
+from japanese_learning_mcp.store.filters import EVERYTHING, Filter
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.txn import Txn
@@ -23,10 +23,9 @@ _EVERY = 1_000_000
 
 def worksheet(txn: Txn, wanted: GetDueReviews, size: int, since: int | None = None) -> Worksheet:
     """Up to `size` fair questions, at most one for each item. With `since`, on the items saved from then on."""
-    only = filter_for(txn, wanted)
-    if since is not None:
-        only = only.also("s.created_at >= ?", since)
-    queue = queue_at(txn, txn.now, only)
+    saved_since = EVERYTHING if since is None else Filter("s.created_at >= ?", (since,))
+    queue = queue_at(txn, txn.now, wanted, also=saved_since)
+    only = queue.only
     queued = list(queue.page(_EVERY))
     followed_up = queue.followed_up(_EVERY)
     sql = f"SELECT item FROM item_state s WHERE confused_at IS NOT NULL AND {only.sql} ORDER BY confused_at DESC"
@@ -67,8 +66,7 @@ class _Sheet:
             self._add_first(self._about_follow_up(item), item, room)
 
     def add_mistakes_without_item(self, room: int) -> None:
-        clauses = "WHERE item IS NULL AND at >= ? AND withdrawn_by IS NULL ORDER BY at DESC LIMIT ?"
-        for mistake in self.txn.select(MISTAKES, clauses, (self.txn.now - FOLLOW_UP_SECONDS, room)):
+        for mistake in retries.open_mistakes(self.txn, room):
             self._add_first(self.exercises.for_mistake(mistake, None), None, room)
 
     def add_items(self, queued: Iterable[Item], room: int) -> None:

@@ -1,0 +1,67 @@
+"""Comparing meanings, which are lists of glosses in English, Chinese or Japanese."""
+
+import re
+from typing import NamedTuple
+
+from .normalize import fold, has_japanese
+
+_LABEL = re.compile(r"[(\[【〔〈]([^()\[\]【】〔〕〈〉]*)[)\]】〕〉]")
+# A comma inside brackets parts no glosses.
+_BETWEEN_GLOSSES = re.compile(r"(?:[,;/、。]|(?<![\d.])\d[.)](?!\d))(?![^(\[【〔〈]*[)\]】〕〉])")
+_OPENING = re.compile(r"^(?:(?:to|be|an?|the) )+")
+_FILLERS = frozenset("a an the to be of in on at for with by or and as one's oneself someone something".split())
+
+
+class Gloss(NamedTuple):
+    """Folded, and without an opening "to" or article."""
+
+    text: str
+    # What stood in brackets, as in "to miss (a train)".
+    label: str
+
+    def is_like(self, other: "Gloss") -> bool:
+        """Labels tell two glosses apart only if both have one."""
+        return self.text == other.text and (self.label == other.label or not (self.label and other.label))
+
+
+def glosses_of(meaning: str | None) -> list[Gloss]:
+    glosses = []
+    for part in _BETWEEN_GLOSSES.split(fold((meaning or "").replace("\n", ";"))):
+        text = _OPENING.sub("", " ".join(_LABEL.sub(" ", part).split())).strip(".!?~ ")
+        if text:
+            glosses.append(Gloss(text, " ".join(_LABEL.findall(part))))
+    return glosses
+
+
+def content_words(gloss: str) -> set[str]:
+    """The English words of a gloss that carry its meaning."""
+    return set(re.findall("[a-z']{2,}", gloss)) - _FILLERS
+
+
+def also_fits(cue: str | None, other: str | None) -> bool:
+    """Whether a word that means `other` is a right answer to `cue`: it leads with the same gloss, or has them all.
+
+    One shared gloss is too little. Words that learners really confuse often share one.
+    """
+    asked = glosses_of(cue)
+    offered = glosses_of(other)
+    if not asked or not offered:
+        return False
+    return asked[0].is_like(offered[0]) or all(any(map(gloss.is_like, offered)) for gloss in asked)
+
+
+def answer_fits(answer: str, meaning: str) -> bool:
+    """Whether a learner's answer gives one of the meaning's glosses, in a few words more or fewer."""
+    glosses = glosses_of(meaning)
+    return any(_says(given.text, gloss.text) for given in glosses_of(answer) for gloss in glosses)
+
+
+def _says(given: str, gloss: str) -> bool:
+    if given == gloss:
+        return True
+    if has_japanese(gloss):
+        shorter, longer = sorted((given, gloss), key=len)
+        return len(shorter) > 1 and shorter in longer
+    ours = content_words(given)
+    theirs = content_words(gloss)
+    return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
