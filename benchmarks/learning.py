@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 
 from japanese_learning_mcp.clock import DAY
 from japanese_learning_mcp.mcp_api import tools
-from japanese_learning_mcp.models.practice import MOST_TARGETS
 from japanese_learning_mcp.models.terms import PAGE_LIMIT, SESSION_ROW_LIMIT
 from japanese_learning_mcp.services.memory import Memory
 
@@ -25,6 +24,7 @@ from .true_memory import FAILED, QUICK, TrueMemory
 _TOOLS = {tool.name: tool for tool in tools.on_offer(all_tools=True)}
 # Noon on 1 January 2026.
 _START = 1_767_268_800
+_TARGETS = 20
 # The tutor finds no place for the other targets.
 _WORKED_IN = 0.9
 _KIND_PASSES = 0.75
@@ -36,8 +36,8 @@ _FIRST_JUDGED_DAY = 90
 class Scenario(NamedTuple):
     name: str
     scheduler: str = "fsrs"
-    # Words asked of `plan_practice` each day.
-    targets: int = 0
+    # Each has its own plan.
+    conversations_per_day: int = 0
     is_kind: bool = False
     new_per_day: int = 6
     aptitude: float = 1.0
@@ -52,12 +52,13 @@ class Scenario(NamedTuple):
 SCENARIOS = (
     Scenario("Fixed table", scheduler="fixed"),
     Scenario("FSRS"),
-    Scenario("FSRS and conversation, strict", targets=MOST_TARGETS),
-    Scenario("FSRS and conversation, kind", targets=MOST_TARGETS, is_kind=True),
-    Scenario("Strict, 10 targets a day", targets=10),
-    Scenario("Strict, 10 new words a day", targets=MOST_TARGETS, new_per_day=10),
-    Scenario("Strict, conversation worth 70% of a quiz", targets=MOST_TARGETS, conversation_strength=0.7),
-    Scenario("Strict, a learner with 60% of the memory", targets=MOST_TARGETS, aptitude=0.6),
+    Scenario("FSRS and conversation, strict", conversations_per_day=2),
+    Scenario("FSRS and conversation, kind", conversations_per_day=2, is_kind=True),
+    Scenario("Strict, one conversation a day", conversations_per_day=1),
+    Scenario("Strict, 10 new words a day", conversations_per_day=2, new_per_day=10),
+    Scenario("Strict, a recall worth 70% of one in a quiz", conversations_per_day=2, conversation_strength=0.7),
+    Scenario("Strict, 60% of the aptitude", conversations_per_day=2, aptitude=0.6),
+    Scenario("Strict, twice the aptitude", conversations_per_day=2, aptitude=2),
 )
 
 
@@ -116,7 +117,7 @@ class _Year:
 
     def converse(self) -> None:
         graded = []
-        for target in self.call("plan_practice", limit=self.scenario.targets)["targets"]:
+        for target in self.call("plan_practice", limit=_TARGETS)["targets"]:
             if self.chance.random() < _WORKED_IN:
                 score = self.truth.answer(target["id"], self.day, self.scenario.conversation_strength)
                 if score == FAILED and self.scenario.is_kind and self.chance.random() < _KIND_PASSES:
@@ -136,7 +137,7 @@ class _Year:
 
 
 def simulate(scenario: Scenario, days: int, seed: int) -> Outcome:
-    """Each day has its conversation, if any, and then a quiz on all that is still due and on the new words."""
+    """Each day has its conversations, if any, and then a quiz on all that is still due and on the new words."""
     looks = []
     with tempfile.TemporaryDirectory() as folder:
         year = _Year(Path(folder) / "memory.db", scenario, seed)
@@ -145,7 +146,7 @@ def simulate(scenario: Scenario, days: int, seed: int) -> Outcome:
             for year.day in range(days):
                 if year.day and (days - 1 - year.day) % _DAYS_BETWEEN_LOOKS == 0:
                     looks.append(year.look())
-                if scenario.targets:
+                for _ in range(scenario.conversations_per_day):
                     year.converse()
                 year.quiz()
     judged = [look for look in looks if look.day >= _FIRST_JUDGED_DAY] or looks
@@ -176,7 +177,7 @@ def _table(scenarios: Sequence[Scenario], outcomes: dict[Scenario, Outcome]) -> 
     for scenario in scenarios:
         ours = outcomes[scenario._replace(name="")]
         fsrs = outcomes[scenario.baseline]
-        in_conversation = f"{ours.held_in_conversation:.2f}" if scenario.targets else "none"
+        in_conversation = f"{ours.held_in_conversation:.2f}" if scenario.conversations_per_day else "none"
         cells = (
             scenario.name,
             f"{ours.quiz_reviews:,.0f}",

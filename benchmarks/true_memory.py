@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 _FIRST_HALF_LIFE_DAYS = 9.0
 _EASE_SPREAD = 0.35
-_GROWTH = 45.0
+# Set so that nine reviews in ten pass on FSRS's default schedule, as they do for the people that it was fitted on.
+_GROWTH = 15.0
 # A long half-life is harder to lengthen.
 _SATURATION = 0.15
 _KEPT_AFTER_FAILURE = 0.15

@@ -106,7 +106,8 @@ def test_two_weeks_of_a_chinese_speaking_learner(conversation, clock, database):
         assert goal["remaining"] == 3
         assert goal["needed_per_day"] == 0.03
         assert goal["actual_per_day"] == 0.64
-        assert "on_track" not in goal
+        assert goal["on_track"] is False
+        assert goal["reason"].startswith("11 items are overdue, more than the 0 reviews")
         assert "importing a word list" in goal["note"]
         # "Quiz me on that story's words."
         quiz = tutor.queue(source=briefing["recent_sources"][0], include_not_due=True)
@@ -119,6 +120,8 @@ def test_the_demo_plays_a_real_conversation_and_writes_a_dashboard(database, tmp
     assert "見落とす was confused with 見逃す" in shown
     assert "miotoshita -> 見落とす" in shown
     assert "3 due" in shown
+    assert "[plan_practice] 2 due" in shown
+    assert "words used unprompted; 0 due now" in shown
     assert "会議を間に合わなかった" in (tmp_path / "demo.html").read_text(encoding="utf-8")
     assert not database.exists()
 

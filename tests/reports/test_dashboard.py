@@ -27,11 +27,14 @@ def test_its_figures_agree_with_get_progress(tutor, show):
     page = show("dashboard")
     week = tutor.get_progress()
     month = tutor.get_progress(days=30)
-    today = [week["due_count"], week["new_count"], week["streak"]]
+    today = [week["remembered"], week["due_count"], week["new_count"], week["streak"]]
     goal = [week["goal"][key] for key in ("days_left", "remaining", "needed_per_day", "actual_per_day")]
     lately = [0, "–", month["reviews"], f"{month['pass_rate']:.0%}"]
     assert page.locator(".figures b").all_inner_texts() == [str(figure) for figure in today + goal + lately]
-    assert f"能认 {week['mastery']['recognition']:.0%}" in page.inner_text("#skills")
+    assert "{passing} / {tested}".format(**week["skills"]["recognition"]) in page.inner_text("#skills")
+    assert week["skills"]["listening"]["tested"] == 0
+    assert "未测试" in page.inner_text("#skills")
+    assert "过期的复习" in page.inner_text("#exam .verdict")
 
 
 def test_each_text_says_which_language_it_is_in(tutor, show):

@@ -132,3 +132,27 @@ def test_a_level_is_set_and_corrected_by_saving_again(tutor):
     corrected = tutor.upsert_item(item_type="vocabulary", expression="橋", jlpt_level="N5")
     assert corrected["item"]["jlpt_level"] == "N5"
     assert corrected["previous"] == {"jlpt_level": "N4"}
+
+
+def test_a_version_rises_with_each_edit_and_undo_and_with_nothing_else(tutor):
+    assert tutor.save("橋", meaning_en="bridge")["version"] == 1
+    tutor.review("橋", 4)
+    tutor.record_session(items=[{"item_type": "vocabulary", "expression": "橋", "meaning_en": "bridge"}], summary="s")
+    edited = tutor.upsert_item(item_type="vocabulary", expression="橋", notes="mine", expected_version=1)
+    assert edited["item"]["version"] == 2
+    tutor.undo_change(id=edited["change_id"])
+    undone = tutor.item("橋")["version"]
+    assert undone > 2
+    tutor.update_items(item_ids=["橋"], add_tags=["a"])
+    assert tutor.search_items(query="橋")["items"][0]["version"] == undone + 1
+
+
+def test_a_stale_version_saves_nothing_and_shows_the_present_values(tutor):
+    tutor.save("橋", meaning_en="bridge")
+    tutor.save("橋", notes="from another chat")
+    refusal = tutor.refusal("upsert_item", item_type="vocabulary", expression="橋", notes="mine", expected_version=1)
+    assert "expected_version=2" in refusal
+    assert '"notes":"from another chat"' in refusal
+    assert tutor.item("橋")["notes"] == "from another chat"
+    assert "not saved" in tutor.refusal("upsert_item", item_type="vocabulary", expression="箸", expected_version=1)
+    assert tutor.save("橋", notes="mine", expected_version=0)["notes"] == "mine"

@@ -37,6 +37,14 @@ _WORDS = [
     _Word("図書館", "としょかん", "library", "图书馆", "N5", "図書館で勉強する。"),
 ]
 _FIRST_SCORES = (3, 4, 3, 3, 4, 5)
+# For each word that may be due: a question that calls for it, and the learner's answer.
+_TURNS = {
+    "見逃す": ("昨日のドラマ、見ましたか。", "残業で見逃してしまいました。"),
+    "締め切り": ("どうしてそんなに忙しいんですか。", "明日がレポートの締め切りなんです。"),
+    "把握": ("あとどのくらいか、分かっていますか。", "はい、だいたい把握しています。"),
+    "見落とす": ("誤字は大丈夫ですか。", "見落とさないように、二回読みました。"),
+    "間に合う": ("今夜の会議、来られそうですか。", "はい、七時の会議には間に合うと思います。"),
+}
 _PASSAGE = "締め切りの直前に誤字を見落としていたことに気づき、慌てて原稿を直した。"
 
 
@@ -52,7 +60,7 @@ def run(arguments: argparse.Namespace) -> None:
     with scratch_folder() as folder:
         database = folder / "demo.db"
         with client.connect(database) as server:
-            for scene in (_first_chat, _speaking_chat, _new_conversation, _review, _reading):
+            for scene in (_first_chat, _speaking_chat, _new_conversation, _review, _conversation, _reading):
                 scene(server.call)
         write_dashboard(database, page)
     say(f"\nThis learner's dashboard: {page}")
@@ -162,6 +170,26 @@ def _review(call: Call) -> None:
     call("undo_change", id=wrong["change_id"])
     right = call("submit_review", item_id=first["id"], review_type=first["review_type"], score=4)
     _memory("undo_change, submit_review", f"score 4, back on {right['next_due_at'][:10]}")
+
+
+def _conversation(call: Call) -> None:
+    _scene("A conversation does the rest of the reviewing")
+    _learner("No more quiz, please. Can we just talk?")
+    plan = call("plan_practice")
+    targets = [target for target in plan["targets"] if target["expression"] in _TURNS]
+    to_work_in = ", ".join(f"{target['expression']} ({target['reason']})" for target in targets)
+    _memory("plan_practice", f"{plan['due_count']} due; work in {to_work_in}")
+    reviews = []
+    for target in targets:
+        question, answer = _TURNS[target["expression"]]
+        _tutor(question)
+        _learner(answer)
+        reviews.append({"item_id": target["id"], "review_type": target["review_type"], "score": 4})
+    saved = call(
+        "record_session", reviews=reviews, context="conversation", summary="Talked about a report that is due."
+    )
+    _memory("record_session", f"{len(saved['reviews'])} words used unprompted; {saved['due_count']} due now")
+    _tutor(f"Well done. You would remember about {call('get_briefing')['remembered']} of your words today.")
 
 
 def _reading(call: Call) -> None:

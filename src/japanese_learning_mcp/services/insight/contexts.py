@@ -4,26 +4,26 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from japanese_learning_mcp.models.terms import CONTEXTS, Context
+from japanese_learning_mcp.models.terms import CONTEXTS, PASS_SCORE, Context
 from japanese_learning_mcp.models.tutor_results import ContextFigures
 from japanese_learning_mcp.store.txn import Txn
 
-from .period import last_days
+from .period import Period, last_days
 
 _FEWEST_CASES = 20
 # A pass is checked weeks after it was given, so a week's checks are too few to judge by.
 _FEWEST_DAYS = 90
-_LEAST_GAP = 0.03
-_STANDARD_ERRORS = 2.5
+_LEAST_GAP = 0.02
+_STANDARD_ERRORS = 2
 
 
-class _Checked(NamedTuple):
-    passes: int = 0
-    held: int = 0
+class _Share(NamedTuple):
+    cases: int = 0
+    passed: int = 0
 
     @property
     def share(self) -> float | None:
-        return self.held / self.passes if self.passes >= _FEWEST_CASES else None
+        return self.passed / self.cases if self.cases >= _FEWEST_CASES else None
 
 
 def figures(txn: Txn, days: int, reviews: Mapping[Context, int]) -> dict[str, ContextFigures]:
@@ -37,34 +37,45 @@ def figures(txn: Txn, days: int, reviews: Mapping[Context, int]) -> dict[str, Co
 
 
 def too_kind(txn: Txn, days: int = _FEWEST_DAYS) -> str | None:
-    """Advice, if passes given in conversation fail their check more often than chance explains."""
+    """Advice, if passes given in conversation fail their check more often than chance or a weak memory explains."""
     checked = _checked(txn, days)
     talked = checked["conversation"]
-    if talked.share is None:
+    if talked.share is None or not _is_clearly_under(talked, txn.profile.desired_retention):
         return None
-    quizzed = _Checked(*map(sum, zip(checked["quiz"], checked["cards"], strict=True)))
-    if quizzed.share is None:
-        expected = txn.profile.desired_retention
-        variance = expected * (1 - expected) / talked.passes
-        yardstick = f"about {expected:.0%} should"
-    else:
-        expected = quizzed.share
-        pooled = (talked.held + quizzed.held) / (talked.passes + quizzed.passes)
-        variance = pooled * (1 - pooled) * (1 / talked.passes + 1 / quizzed.passes)
-        yardstick = f"{expected:.0%} of quiz passes did"
-    if expected - talked.share < max(_LEAST_GAP, _STANDARD_ERRORS * math.sqrt(variance)):
+    # A learner who simply forgets more fails more everywhere. Kind grading shows as failing only at the check.
+    answered = _answers_in_conversation(txn, days)
+    if answered.share is not None and not _is_clearly_under(talked, answered.share, answered.cases):
         return None
     return (
-        f"Conversation seems to be graded too kindly: {talked.share:.0%} of its passes held at their next quiz, while "
-        f"{yardstick}. Pass a word only if the learner produced it unprompted or showed that they understood it; a hint "
-        "or a question about it is a failure."
+        f"Conversation seems to be graded too kindly: only {talked.share:.0%} of its passes held at their next quiz. "
+        "Pass a word only if the learner produced it unprompted or showed that they understood it; a hint or a "
+        "question about it is a failure."
     )
 
 
-def _checked(txn: Txn, days: int) -> dict[str, _Checked]:
-    checked: dict[str, _Checked] = dict.fromkeys(CONTEXTS, _Checked())
-    sums = ", ".join(f"sum({each}) FILTER (WHERE context = '{name}')" for name in CONTEXTS for each in _Checked._fields)
-    [totals] = txn.rows(f"SELECT {sums} FROM checks WHERE day BETWEEN ? AND ?", last_days(txn, max(days, _FEWEST_DAYS)))
-    for context, passes, held in zip(CONTEXTS, totals[::2], totals[1::2], strict=True):
-        checked[context] = _Checked(passes or 0, held or 0)
+def _is_clearly_under(found: _Share, expected: float, its_cases: float = math.inf) -> bool:
+    """`its_cases` is how many cases `expected` was measured on."""
+    share = found.passed / found.cases
+    middle = (share + expected) / 2
+    error = math.sqrt(middle * (1 - middle) * (1 / found.cases + 1 / its_cases))
+    return expected - share >= max(_LEAST_GAP, _STANDARD_ERRORS * error)
+
+
+def _answers_in_conversation(txn: Txn, days: int) -> _Share:
+    sql = f"""SELECT count(*), total(score >= {PASS_SCORE}) FROM reviews
+              WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL AND context = 'conversation'"""
+    [(cases, passed)] = txn.rows(sql, _window(txn, days))
+    return _Share(cases, int(passed))
+
+
+def _window(txn: Txn, days: int) -> Period:
+    return last_days(txn, max(days, _FEWEST_DAYS))
+
+
+def _checked(txn: Txn, days: int) -> dict[str, _Share]:
+    """For each context, its passes that were checked in the window, and how many of them held."""
+    checked: dict[str, _Share] = dict.fromkeys(CONTEXTS, _Share())
+    sql = "SELECT context, sum(passes), sum(held) FROM checks WHERE day BETWEEN ? AND ? GROUP BY day, context"
+    for context, passes, held in txn.rows(sql, _window(txn, days)):
+        checked[context] = _Share(checked[context].cases + passes, checked[context].passed + held)
     return checked
