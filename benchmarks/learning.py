@@ -31,6 +31,7 @@ _KIND_PASSES = 0.75
 _DAYS_BETWEEN_LOOKS = 7
 # Before that, the few words that were met only yesterday are a large share of all.
 _FIRST_JUDGED_DAY = 90
+_BREAK_DAYS = 45
 
 
 class Scenario(NamedTuple):
@@ -54,6 +55,8 @@ SCENARIOS = (
     Scenario("FSRS"),
     Scenario("FSRS and conversation, strict", conversations_per_day=2),
     Scenario("FSRS and conversation, kind", conversations_per_day=2, is_kind=True),
+    Scenario("Fixed table and conversation, strict", scheduler="fixed", conversations_per_day=2),
+    Scenario("Fixed table and conversation, kind", scheduler="fixed", conversations_per_day=2, is_kind=True),
     Scenario("Strict, one conversation a day", conversations_per_day=1),
     Scenario("Strict, 10 new words a day", conversations_per_day=2, new_per_day=10),
     Scenario("Strict, a recall worth 70% of one in a quiz", conversations_per_day=2, conversation_strength=0.7),
@@ -67,9 +70,10 @@ class Outcome(NamedTuple):
     all_reviews: float
     # Of all words begun, the mean chance of recall in the mornings of the last 90 days.
     retention: float
-    # Of `remembered`, as a share of the truth: on the last look, and the largest.
+    # Of `remembered`, as a share of the truth: on the last day, the largest up to then, and after a break.
     last_error: float
     worst_error: float
+    error_after_break: float
     held_in_quiz: float
     held_in_conversation: float
     # Of the weekly looks from day 90 on.
@@ -149,6 +153,8 @@ def simulate(scenario: Scenario, days: int, seed: int) -> Outcome:
                 for _ in range(scenario.conversations_per_day):
                     year.converse()
                 year.quiz()
+            year.day += _BREAK_DAYS
+            after_break = year.look()
     judged = [look for look in looks if look.day >= _FIRST_JUDGED_DAY] or looks
     contexts = looks[-1].progress["contexts"]
     return Outcome(
@@ -157,6 +163,7 @@ def simulate(scenario: Scenario, days: int, seed: int) -> Outcome:
         retention=statistics.mean(look.retention for look in looks if look.day >= days - 90),
         last_error=looks[-1].error,
         worst_error=max((look.error for look in judged), key=abs),
+        error_after_break=after_break.error,
         held_in_quiz=contexts["quiz"]["held"] or 0,
         held_in_conversation=contexts["conversation"]["held"] or 0,
         warned_share=statistics.mean("too kindly" in (look.progress["advice"] or "") for look in judged),
@@ -170,8 +177,8 @@ def _mean(outcomes: Sequence[Outcome]) -> Outcome:
 
 def _table(scenarios: Sequence[Scenario], outcomes: dict[Scenario, Outcome]) -> Iterator[str]:
     yield (
-        "| Practice | Quiz reviews | Of FSRS's | All reviews | True retention (FSRS's) | Error of `remembered`, last and worst "
-        "| `held`, quiz and conversation | Weeks warned |"
+        "| Practice | Quiz reviews | Of FSRS's | All reviews | True retention (FSRS's) "
+        "| Error of `remembered`: last, worst, after a break | `held`, quiz and conversation | Weeks warned |"
     )
     yield "|---" * 8 + "|"
     for scenario in scenarios:
@@ -184,7 +191,7 @@ def _table(scenarios: Sequence[Scenario], outcomes: dict[Scenario, Outcome]) -> 
             f"{ours.quiz_reviews / fsrs.quiz_reviews:.0%}",
             f"{ours.all_reviews:,.0f}",
             f"{ours.retention:.3f} ({fsrs.retention:.3f})",
-            f"{ours.last_error:+.1%}, {ours.worst_error:+.1%}",
+            f"{ours.last_error:+.1%}, {ours.worst_error:+.1%}, {ours.error_after_break:+.1%}",
             f"{ours.held_in_quiz:.2f}, {in_conversation}",
             f"{ours.warned_share:.0%}",
         )

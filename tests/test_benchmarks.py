@@ -1,6 +1,8 @@
 """That a comparison of two checkouts compares what it says. Nothing is timed here."""
 
-from benchmarks import checkouts, memories, tables
+import pytest
+
+from benchmarks import checkouts, learning, memories, tables
 from benchmarks.checkouts import BESIDE
 from benchmarks.samples import Column, Samples
 from support import tutor_on
@@ -46,3 +48,11 @@ def test_a_built_memory_has_its_history_and_nothing_beside_it(database):
         history = tutor.get_item(item_id="経済")
     assert history["reviews"]
     assert history["mistakes"]
+
+
+def test_the_simulated_learner_moves_reviews_into_conversation():
+    quizzed = learning.simulate(learning.Scenario("quiz"), days=15, seed=1)
+    talked = learning.simulate(learning.Scenario("talk", conversations_per_day=1), days=15, seed=1)
+    assert quizzed.quiz_reviews == quizzed.all_reviews
+    assert 15 * 6 <= talked.quiz_reviews < 0.7 * quizzed.quiz_reviews
+    assert talked.retention == pytest.approx(quizzed.retention, abs=0.02)

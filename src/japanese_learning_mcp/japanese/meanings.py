@@ -9,7 +9,13 @@ _LABEL = re.compile(r"[(\[【〔〈]([^()\[\]【】〔〕〈〉]*)[)\]】〕〉]
 # A comma inside brackets parts no glosses.
 _BETWEEN_GLOSSES = re.compile(r"(?:[,;/、。]|(?<![\d.])\d[.)](?!\d))(?![^(\[【〔〈]*[)\]】〕〉])")
 _OPENING = re.compile(r"^(?:(?:to|be|an?|the) )+")
-_FILLERS = frozenset("a an the to be of in on at for with by or and as one's oneself someone something".split())
+_WORD = re.compile("[a-z']+")
+_FILLERS = frozenset("a an the to be of or and one's oneself someone something".split())
+# One of these more or less makes another meaning: "to get on" is not "to get", nor "not yet" "yet".
+_SENSE_CHANGERS = frozenset(
+    "no not never without cannot dont non opposite on off in out up down away back over for at after by with into".split()
+)
+_NEGATION = re.compile("[不没沒无無非未别別难難]|ない|ません")
 
 
 class Gloss(NamedTuple):
@@ -31,11 +37,6 @@ def glosses_of(meaning: str | None) -> list[Gloss]:
         if text:
             glosses.append(Gloss(text, " ".join(_LABEL.findall(part))))
     return glosses
-
-
-def content_words(gloss: str) -> set[str]:
-    """The English words of a gloss that carry its meaning."""
-    return set(re.findall("[a-z']{2,}", gloss)) - _FILLERS
 
 
 def also_fits(cue: str | None, other: str | None) -> bool:
@@ -61,7 +62,8 @@ def _says(given: str, gloss: str) -> bool:
         return True
     if has_japanese(gloss):
         shorter, longer = sorted((given, gloss), key=len)
-        return len(shorter) > 1 and shorter in longer
-    ours = content_words(given)
-    theirs = content_words(gloss)
-    return bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+        return len(shorter) > 1 and shorter in longer and not _NEGATION.search(longer.replace(shorter, " ", 1))
+    ours = set(_WORD.findall(given)) - _FILLERS
+    theirs = set(_WORD.findall(gloss)) - _FILLERS
+    is_part = bool(ours and theirs) and (ours <= theirs or theirs <= ours)
+    return is_part and not any(word in _SENSE_CHANGERS or word.endswith("n't") for word in ours ^ theirs)

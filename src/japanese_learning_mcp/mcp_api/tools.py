@@ -168,7 +168,7 @@ TUTOR_TOOLS = (
         effect="reads",
         budget=ANSWER,
         description=(
-            "Report items remembered today (lead with it), stages, skills (untested is not weak), reviews, streak, mistakes "
+            "Report items remembered today (lead with it; no kana), stages, skills (untested is not weak), reviews, streak, mistakes "
             'and coming load. With an exam_date, goal answers "am I on track?"; give its reason.'
         ),
     ),

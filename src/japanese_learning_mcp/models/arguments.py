@@ -6,6 +6,7 @@ from pydantic import Field, SkipValidation
 
 from .terms import (
     MEANING_LIMIT,
+    MOST_NEW_PER_DAY,
     PAGE_LIMIT,
     PAGE_SIZE,
     PASSAGE_LIMIT,
@@ -193,7 +194,7 @@ class RecordSession(Arguments):
     retries: list[SkipValidation[RecordRetry]] | None = Field(None, description="Attempts at a plan's retries")
     context: Context | None = Field(None, description="For its reviews; default quiz")
     summary: Text | None = Field(None, description="What was studied, in a few sentences")
-    next_steps: Text | None = Field(None, description="What the next conversation should pick up")
+    next_steps: Text | None = Field(None, description="To pick up next; stays until replaced")
     occurred_at: Text | None = Field(None, description=_WHEN)
 
 
@@ -219,7 +220,7 @@ class UpdateProfile(Arguments):
     desired_retention: Annotated[float, Field(ge=0.7, le=0.99), NeverZero] | None = Field(
         None, description="For fsrs: 0.7-0.99, default 0.9"
     )
-    new_per_day: Annotated[int, Field(ge=0, le=1000)] | None = Field(
+    new_per_day: Annotated[int, Field(ge=0, le=MOST_NEW_PER_DAY)] | None = Field(
         None, description="Backlog items to begin a day: 0-1000, default 10"
     )
     skills: list[Skill] | None = Field(None, description="To quiz, in order; default recognition, recall, usage")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypedDict
 from pydantic import Field
 
 from .arguments import ItemFilters
-from .results import Advice, Id, ItemBrief, Slip
+from .results import Advice, Id, ItemBrief, QueueRow, Slip
 from .validation import NeverZero
 
 Activity = Literal["conversation", "reading", "listening", "writing"]
@@ -36,6 +36,8 @@ class OpenRetry(Slip):
 class Plan(TypedDict):
     targets: list[Target]
     retries: list[OpenRetry]
+    new_items: list[ItemBrief] | None
+    quiz: list[QueueRow] | None
     quiz_count: int
     due_count: int
     new_count: int

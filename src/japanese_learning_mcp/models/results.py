@@ -152,6 +152,7 @@ class Slip(TypedDict):
 class FollowUpView(ItemBrief, Slip):
     review_type: str
     reason: str
+    also_fits: list[ItemBrief] | None
 
 
 class ProfileView(TypedDict):
@@ -163,7 +164,7 @@ class ProfileView(TypedDict):
     desired_retention: float
     new_per_day: int
     skills: list[str]
-    external_sources: list[str]
+    external_sources: Annotated[list[str], Fit.UNCOUNTED]
     notes: Annotated[list[str], Fit.NEWEST_LAST]
 
 

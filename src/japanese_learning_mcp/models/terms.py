@@ -53,6 +53,8 @@ DEFAULT_SKILLS: tuple[Skill, ...] = ("recognition", "recall", "usage")
 CHARACTER_SKILLS: tuple[Skill, ...] = ("recognition", "recall")
 IDENTITY_FIELDS = ("item_type", "expression", "reading")
 MEANING_FIELDS = ("meaning_zh", "meaning_en", "meaning_ja")
+# Those by which an answer is judged.
+ANSWER_FIELDS = ("reading", *MEANING_FIELDS)
 
 # The view `level_shares` has this number too.
 PASS_SCORE = 3
@@ -67,5 +69,6 @@ TEXT_LIMIT = 5_000
 PASSAGE_LIMIT = 50_000
 SESSION_ROW_LIMIT = 200
 LIST_LIMIT = 1_000
+MOST_NEW_PER_DAY = 1_000
 PAGE_SIZE = 20
 PAGE_LIMIT = 100

@@ -248,11 +248,13 @@ class MergeResult(Receipt):
     item: Annotated[FullItem, Fit.UNCOUNTED]
     merged: ItemName
     not_copied: dict[str, object] | None
+    affected: list[Affected] | None
 
 
 class ProfileResult(Receipt):
     profile: ProfileView
     previous: Previous | None
+    due_count: int | None
 
 
 class KeptItem(ItemName):

@@ -15,7 +15,7 @@ from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 from . import views
-from .lookup import identity
+from .lookup import false_failures, identity
 from .state import derived
 
 _WHICH = ("item_ids", "item_type", "jlpt_level", "status", "tag", "source")
@@ -96,6 +96,7 @@ def merge_items(txn: Txn, sent: MergeItems) -> MergeResult:
         elif merged.value_of(field) != kept.value_of(field):
             not_copied[field] = merged.value_of(field)
     patch |= _carried_over(txn, kept, merged)
+    excused_before = false_failures.ids_of(txn, kept.seq) | false_failures.ids_of(txn, merged.seq)
     edit_item(txn, kept.seq, patch)
     edit_item(txn, merged.seq, {"merged_into": kept.seq})
     derived.refresh(txn, merged.seq)
@@ -103,12 +104,14 @@ def merge_items(txn: Txn, sent: MergeItems) -> MergeResult:
     item = items.load(txn, kept.seq)
     if "reading" in patch and (twin := identity.twin_of(txn, item)):
         raise UserError(f"With that reading it would duplicate {identity.describe(txn, [twin])}. Merge into that one.")
+    affected = false_failures.listed(txn, item.seq, excused_before)
     return {
         "action": "merged",
         "item": views.full(txn, item),
         "merged": views.name(merged),
         "not_copied": not_copied or None,
-        "warning": views.archived_warning(item),
+        "affected": affected or None,
+        "warning": views.joined([views.archived_warning(item), false_failures.WARNING if affected else None]),
     }
 
 

@@ -14,6 +14,7 @@ from japanese_learning_mcp.japanese.normalize import (
 from japanese_learning_mcp.models.arguments import UpsertItem
 from japanese_learning_mcp.models.results import UpsertResult
 from japanese_learning_mcp.models.terms import (
+    ANSWER_FIELDS,
     IDENTITY_FIELDS,
     LIST_LIMIT,
     MEANING_FIELDS,
@@ -37,14 +38,9 @@ from .lookup import false_failures, identity, matching
 from .state import derived
 
 _PLAIN_FIELDS = (*MEANING_FIELDS, "notes", "source")
-_ANSWER_FIELDS = ("reading", *MEANING_FIELDS)
 _SIMILAR_SHOWN = 5
 _READINGS_SHOWN = 4
 _VALUE_WIDTH = 1_000
-_ABOUT_AFFECTED = (
-    "The answers under affected were right, and failed only by the old value. They are no longer brought up as "
-    "mistakes, but a review among them still counts for dates and mastery until it is undone. Tell the learner."
-)
 _ZEROS_IGNORED = (
     "Masteries of 0 were taken for blanks and ignored, so what is stored stays. Nothing needs to be resent."
 )
@@ -85,7 +81,7 @@ def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertR
         sent = _without_zeros(sent)
     mastery = _mastery_to_set(sent, stored)
     patch = _patch(txn, sent, stored)
-    corrects = any(field in patch and stored.has(field) for field in _ANSWER_FIELDS)
+    corrects = not patch.keys().isdisjoint(ANSWER_FIELDS)
     excused_before = false_failures.ids_of(txn, stored.seq) if corrects else frozenset()
     edit_item(txn, stored.seq, patch)
     _set_mastery(txn, stored.seq, mastery, at)
@@ -99,7 +95,7 @@ def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertR
     result["previous"] = _previous(stored, item, patch, mastery) or None
     if corrects and (affected := false_failures.listed(txn, item.seq, excused_before)):
         result["affected"] = affected
-        warnings.append(_ABOUT_AFFECTED)
+        warnings.append(false_failures.WARNING)
     if patch.keys() & IDENTITY_FIELDS:
         warnings.append(_reading_warning(item))
     if stored.state.status == "archived":

@@ -29,7 +29,7 @@ def record_mistake(txn: Txn, sent: RecordMistake, at: int | None = None) -> Mist
     item = identity.resolve(txn, sent.item_id, optional=True) if sent.item_id else None
     asked_for_meaning = (sent.activity_type, sent.problem_type) == ("review", "meaning")
     task = "recognition" if asked_for_meaning else sent.activity_type
-    other = other_word(txn, item, sent.confused_with, sent.user_answer, task, sent.problem_type)
+    other = other_word(txn, item, sent.confused_with, sent.user_answer, sent.expected_answer, task, sent.problem_type)
     values = sent.model_dump(include={"activity_type", "problem_type", *_TEXT_FIELDS})
     mistake = file_mistake(txn, item, other, values, at)
     if item:
@@ -43,7 +43,13 @@ def record_mistake(txn: Txn, sent: RecordMistake, at: int | None = None) -> Mist
 
 
 def other_word(
-    txn: Txn, wanted: Item | None, stated: str | None, answer: str | None, task: str, problem: str | None
+    txn: Txn,
+    wanted: Item | None,
+    stated: str | None,
+    answer: str | None,
+    expected: str | None,
+    task: str,
+    problem: str | None,
 ) -> confusions.Other:
     """The word given instead of the wanted one, if there was one. `task` is an activity or a review type."""
     if stated:
@@ -54,7 +60,12 @@ def other_word(
     if task in _EITHER_WAY and fold(answer) == fold(wanted.meaning_zh or ""):
         return confusions.Other()
     other = confusions.inferred(txn, wanted, answer)
-    if other.item and task in _ASKED_BY_MEANING and rivals.is_rival(txn, wanted, items.load(txn, other.item)):
+    if other.item is None:
+        return other
+    if task in _ASKED_BY_MEANING and rivals.is_rival(txn, wanted, items.load(txn, other.item)):
+        return confusions.Other()
+    # 忙しいなんです for 忙しいんです names 忙しい, but so does the right answer.
+    if expected and confusions.inferred(txn, wanted, expected) == other:
         return confusions.Other()
     return other
 

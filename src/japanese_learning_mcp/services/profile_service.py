@@ -19,6 +19,7 @@ from .state import derived
 MOST_NOTES = 50
 MOST_EXTERNAL_SOURCES = 50
 _SETTINGS = set(edits.PATCHED_COLUMNS["profile"]) - {"notes"}
+_MOVE_THE_QUEUE = ("scheduler", "desired_retention", "external_sources")
 _DEFAULTS = {**PROFILE_DEFAULTS, "skills": list(DEFAULT_SKILLS), "external_sources": []}
 
 
@@ -58,8 +59,14 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
         "action": "updated" if patch else "unchanged",
         "profile": views.profile(txn),
         "previous": previous or None,
+        "due_count": None if patch.keys().isdisjoint(_MOVE_THE_QUEUE) else _due_count(txn),
         "warning": views.joined(warnings),
     }
+
+
+def _due_count(txn: Txn) -> int:
+    sql = "SELECT count(*) FROM item_state WHERE status = 'learning' AND is_left_out = 0 AND due_at <= ?"
+    return txn.count(sql, (txn.now,))
 
 
 def _stored_settings(profile: Profile) -> Patch:
@@ -74,7 +81,7 @@ def _settings_wanted(sent: UpdateProfile) -> Patch:
     if sent.skills:
         settings["skills"] = list(dict.fromkeys(sent.skills))
     if sent.external_sources:
-        settings["external_sources"] = edits.list_patch("sources", [], sent.external_sources)["+sources"]
+        settings["external_sources"] = list({fold(deck): deck for deck in sent.external_sources}.values())
         if len(settings["external_sources"]) > MOST_EXTERNAL_SOURCES:
             raise UserError(
                 f"external_sources holds at most {MOST_EXTERNAL_SOURCES}. A deck's name covers its subdecks."

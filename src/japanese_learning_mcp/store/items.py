@@ -51,8 +51,11 @@ def outline(txn: Txn, seq: int) -> Outline:
 def version_of(txn: Txn, seq: int) -> int:
     """It begins at 1, and rises with each edit and with each undo of one, so that no number comes twice."""
     # A patch without `updated_at` only restates. Erasing blanks a withdrawn patch, so what that held must not matter.
-    sql = """SELECT sum(CASE WHEN withdrawn_by IS NULL THEN json_extract(patch, '$.updated_at') IS NOT NULL ELSE 2 END)
-             FROM edits WHERE target_seq = ? AND target = 'items'"""
+    sql = """SELECT sum(CASE WHEN withdrawn_by IS NULL THEN is_edit ELSE 2 END) FROM (
+                 SELECT withdrawn_by, json_extract(patch, '$.updated_at') IS NOT NULL AS is_edit FROM edits
+                 WHERE target_seq = ?1 AND target = 'items'
+                 UNION ALL SELECT withdrawn_by, 1 FROM mastery_settings WHERE item = ?1 AND change > (
+                     SELECT change FROM items WHERE seq = ?1))"""
     return txn.count(sql, (seq,))
 
 

@@ -52,11 +52,17 @@ def spellings_of(word: Headword) -> list[str]:
 
 def keys_of(members: Sequence[ItemRow]) -> set[Key]:
     """The keys of the first item, which the others were merged into."""
-    keys: set[Key] = set()
+    keys = source_keys(members)
     for tag in members[0].tags:
         keys.update(_level_keys(TAG, tag))
     for member in members:
         keys.update(_word_keys(member))
+    return keys
+
+
+def source_keys(members: Sequence[ItemRow]) -> set[Key]:
+    keys: set[Key] = set()
+    for member in members:
         for source in {member.source or "", *member.sources}:
             keys.update(_level_keys(SOURCE, source))
     return keys

@@ -106,3 +106,17 @@ def test_the_syllabus_counts_a_word_in_any_spelling_but_not_its_homograph(tutor)
     tutor.save("勉強する", "べんきょうする", meaning_en="to study")
     save_lists(tutor, "n5-words")
     assert goal_of(tutor)["syllabus"]["saved"] == len(words.of_level("N5"))
+
+
+def test_the_verdict_does_not_turn_each_morning(tutor, clock):
+    aim(tutor, "N5", days=73)
+    save_lists(tutor, "n5-words")
+    for _ in range(4):
+        study(tutor)
+        clock.advance(days=1)
+    goal = goal_of(tutor)
+    assert goal["actual_per_day"] < goal["needed_per_day"]
+    assert goal["on_track"] is True
+    assert goal["reason"].startswith("Up to yesterday 10 items")
+    clock.advance(days=1)
+    assert goal_of(tutor)["on_track"] is False

@@ -125,3 +125,15 @@ def test_the_briefing_gives_a_way_back(tutor, clock, scheduler, studies_today, o
     assert "about 50 a day" in advice
     assert "700 in 14 days" in advice
     assert ("Heavy load" in advice) is (scheduler == "fixed")
+
+
+def test_forgetting_that_the_fixed_tables_long_wait_explains_is_no_kind_grading(tutor, clock):
+    names = save(tutor, 220)
+    grade(tutor, names[:200], 4, "conversation")
+    grade(tutor, names[200:], 1, "conversation")
+    clock.advance(days=14)
+    grade(tutor, names[:148], 4)
+    grade(tutor, names[148:], 1)
+    progress = tutor.get_progress()
+    assert progress["contexts"]["conversation"]["held"] == 0.74
+    assert "advice" not in progress

@@ -1,6 +1,6 @@
 import pytest
 
-from support import sql, vocabulary
+from support import save_lists, sql, vocabulary
 
 
 def words(count, prefix="語"):
@@ -109,7 +109,8 @@ def test_two_days_of_conversation_passes_are_followed_by_a_quiz(tutor, clock):
     tutor.slip("語", "語を", problem="particle")
     plan = tutor.plan_practice()
     assert (plan["targets"], plan["quiz_count"]) == ([], 1)
-    assert "quiz with get_due_reviews" in plan["steps"]
+    assert [row["expression"] for row in plan["quiz"]] == ["語"]
+    assert 'context="quiz"' in plan["steps"]
     assert tutor.queue() == [("語", "due")]
     card = tutor.review("語", 3, "recall", context="cards")
     clock.advance(days=7)
@@ -151,3 +152,19 @@ def test_the_level_follows_what_is_known_and_not_what_waits(tutor, known, level)
     plan = tutor.plan_practice()
     assert plan["level"] == level
     assert level in plan["steps"]
+
+
+def test_kana_kanji_and_grammar_do_not_raise_the_level(tutor):
+    save_lists(tutor, "hiragana", "katakana", "n5-words", "n5-kanji", "n5-grammar", status="mastered")
+    assert tutor.plan_practice()["level"] == "N5"
+
+
+def test_a_learner_who_only_talks_still_meets_new_words_unless_much_is_due(tutor):
+    tutor.record_session(items=[vocabulary(word, status="backlog") for word in words(8, "待")])
+    tutor.save("趣味")
+    plan = tutor.plan_practice()
+    assert [row["expression"] for row in plan["new_items"]] == ["趣味", *words(4, "待")]
+    assert "new_items" in plan["steps"]
+    assert "get_due_reviews" in plan["steps"]
+    learn(tutor, words(21), days_ago=8)
+    assert "new_items" not in tutor.plan_practice()

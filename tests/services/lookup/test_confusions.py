@@ -81,3 +81,11 @@ def test_the_briefing_has_the_most_repeated_of_the_latest_confusions(tutor, cloc
     tutor.slip("主人", confused_with="端", occurred_at=clock.after(days=-1))
     confused = [row["expression"] for row in tutor.get_briefing()["confusions"]]
     assert confused == ["主人", "来る", "北", "開ける", "開く"]
+
+
+def test_a_word_that_the_right_answer_holds_too_is_no_confusion(tutor):
+    tutor.save("忙しい", "いそがしい")
+    tutor.save("～んです", item_type="grammar")
+    graded = tutor.review("～んです", 1, "speaking", user_answer="忙しいなんです", expected_answer="忙しいんです")
+    assert graded["mistake_id"]
+    assert "confused_with" not in graded

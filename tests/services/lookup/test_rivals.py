@@ -13,7 +13,8 @@ def also_fits(tutor, word, **arguments):
         ("preparation", "Preparation", True),
         ("tonight, this evening", "this evening; tonight", True),
         ("preparation, setup", "preparation; provision", True),
-        ("to prepare", "arrange, prepare", True),
+        ("to prepare", "to arrange, prepare", True),
+        ("to match", "match", False),
         ("准备", "预备，准备", True),
         ("to overlook, to fail to notice", "to miss, to overlook", False),
         ("to open (vi)", "to open (vt)", False),
@@ -50,3 +51,18 @@ def test_a_rival_is_found_among_many_meanings_that_merely_hold_the_gloss(tutor):
     tutor.save("行く", meaning_en="to go")
     tutor.save("いらっしゃる", meaning_en="to go, to come")
     assert also_fits(tutor, "行く") == ["いらっしゃる"]
+
+
+def test_a_recall_follow_up_has_its_rivals_too(tutor):
+    for word in ("準備", "用意"):
+        tutor.save(word, meaning_en="preparation")
+    tutor.review("準備", 1, "recall")
+    tutor.review("準備", 4)
+    assert tutor.get_briefing()["follow_ups"][0]["also_fits"][0]["expression"] == "用意"
+
+
+def test_a_meaning_that_spells_the_word_is_pointed_out(tutor):
+    tutor.save("図書館", "としょかん", meaning_zh="图书馆")
+    tutor.save("手紙", "てがみ", meaning_zh="信")
+    assert "warning" not in tutor.get_due_reviews()
+    assert "write 図書館, so" in tutor.get_due_reviews(review_type="recall")["warning"]

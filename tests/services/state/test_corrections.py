@@ -92,6 +92,11 @@ def test_a_failed_skill_is_not_followed_up_if_the_failure_was_false(tutor, failu
         ("meaning_en", "unclear", "to dawn", "it means dawn", True),
         ("meaning_en", "unclear", "dawn", "dawning", False),
         ("meaning_en", "dawn", "early dawn", "dawn", False),
+        ("meaning_en", "unclear", "to get off", "to get on", False),
+        ("meaning_en", "unclear", "to get off", "get", False),
+        ("meaning_en", "unclear", "to understand; to know", "I don't know", False),
+        ("meaning_zh", "不明", "不方便", "方便", False),
+        ("meaning_zh", "不明", "知道", "不知道", False),
         ("meaning_en", None, "dawn", "dawn", False),
         ("meaning_zh", "不明", "黎明；凌晨", "凌晨", True),
         ("meaning_zh", "不明", "黎明；凌晨", "明", False),
@@ -118,3 +123,37 @@ def test_only_a_reading_that_the_dictionary_contradicts_is_warned_of(tutor, expr
     saved = tutor.upsert_item(item_type=item_type, expression=expression, reading=reading)
     assert ("warning" in saved) is warns
     assert "warning" not in tutor.upsert_item(item_type=item_type, expression=expression, notes="n")
+
+
+def test_another_word_is_not_excused_by_a_japanese_meaning_that_holds_it(tutor):
+    tutor.save("見落とす", meaning_ja="気づかない")
+    tutor.save("見逃す")
+    tutor.review("見落とす", 1, "recall", user_answer="見逃す")
+    assert "affected" not in correct(tutor, "見落とす", meaning_ja="見ていながら気づかない。見逃す。")
+    assert tutor.get_briefing()["confusions"][0]["confused_with"] == "見逃す"
+
+
+def test_a_correction_in_two_steps_or_by_a_merge_is_reported_too(tutor):
+    for word in ("机", "つくえ"):
+        tutor.save(word, meaning_en="chair")
+        tutor.review(word, 1, user_answer="desk")
+    assert "affected" not in correct(tutor, "机", clear=["meaning_en"])
+    assert len(correct(tutor, "机", meaning_en="desk")["affected"]) == 1
+    assert len(tutor.merge_items(keep_item_id="机", merge_item_id="つくえ")["affected"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "answer", "expected", "is_affected"),
+    [
+        ("ゆき", "ゆげ", "ゆげが出ます。", "ゆきが出ます", True),
+        ("ゆき", "ゆげ", "ゆげを出ます", "ゆきが出ます", False),
+        ("ふかす", "むす", "野菜をむしました", "野菜をふかしました", True),
+    ],
+)
+def test_a_sentence_is_excused_if_the_reading_was_all_that_was_corrected(
+    tutor, old, new, answer, expected, is_affected
+):
+    tutor.save("蒸", old)
+    failed = tutor.review("蒸", 1, "speaking", user_answer=answer, expected_answer=expected)
+    affected = correct(tutor, "蒸", reading=new).get("affected", [])
+    assert [row["id"] for row in affected] == [failed["review"]["id"]] * is_affected

@@ -41,6 +41,7 @@ def deck(tutor, clock):
 def test_a_deck_that_is_reviewed_elsewhere_stays_out_of_the_queue_and_its_counts(tutor, clock, deck):
     assert deck["profile"]["external_sources"] == ["core"]
     assert "warning" not in deck
+    assert deck["due_count"] == 1
     assert tutor.queue(include_not_due=True) == tutor.queue(item_type="vocabulary") == [("内", "due")]
     assert tutor.queue(review_type="recall") == [("内", "new")]
     progress = tutor.get_progress()
@@ -85,3 +86,11 @@ def test_an_item_follows_its_sources_as_they_change(tutor, deck):
     tutor.undo_change(id=merged["change_id"])
     tutor.save("外", clear=["source"])
     assert tutor.queue() == [("外", "due"), ("内", "due")]
+
+
+def test_the_briefing_never_clips_a_name_that_would_be_sent_back(tutor):
+    decks = [f"{number} {'a long name ' * 30}".strip() for number in range(12)]
+    tutor.save("語")
+    tutor.update_profile(external_sources=[*decks, "\u200b"])
+    assert tutor.get_briefing()["profile"]["external_sources"][:12] == decks
+    assert tutor.queue() == [("語", "new")]

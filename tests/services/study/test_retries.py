@@ -97,3 +97,14 @@ def test_retries_are_history_like_any_other(tutor, clock, cli, database, tmp_pat
         loaded.undo_change(id=second["retries"][0]["id"])
         assert open_ids(loaded) == [mistake]
     assert discrepancies(copy) == []
+
+
+def test_sentences_close_even_while_more_come_each_day_than_a_plan_holds(tutor, clock):
+    closed = 0
+    for day in range(3):
+        rows = [{"mistake_id": each, "correct": True} for each in open_ids(tutor)]
+        slips = [{"activity_type": "speaking", "problem_type": "other", "user_answer": f"{day}{n}"} for n in range(6)]
+        saved = tutor.record_session(retries=rows, mistakes=slips)
+        closed += sum(not row["open"] for row in saved.get("retries", []))
+        clock.advance(days=1)
+    assert closed == 5

@@ -148,6 +148,7 @@ CREATE TABLE level_tally (
     status TEXT NOT NULL,
     jlpt_level TEXT NOT NULL,
     stage TEXT NOT NULL,
+    is_word INTEGER NOT NULL,
     results TEXT NOT NULL,
     items INTEGER NOT NULL,
     practised INTEGER NOT NULL,
@@ -156,10 +157,10 @@ CREATE TABLE level_tally (
     listening INTEGER NOT NULL,
     speaking INTEGER NOT NULL,
     usage INTEGER NOT NULL,
-    PRIMARY KEY (status, jlpt_level, stage, results)
+    PRIMARY KEY (status, jlpt_level, stage, is_word, results)
 ) WITHOUT ROWID;
 CREATE VIEW level_shares AS
-SELECT item, status, jlpt_level, stage,
+SELECT item, status, jlpt_level, stage, item_type IN ('vocabulary', 'phrase') AS is_word,
     coalesce(recognition_score >= 3, '-') || coalesce(recall_score >= 3, '-') || coalesce(listening_score >= 3, '-')
         || coalesce(speaking_score >= 3, '-') || coalesce(usage_score >= 3, '-') AS results,
     1 AS items, practised,
@@ -168,9 +169,10 @@ SELECT item, status, jlpt_level, stage,
 FROM item_state;
 CREATE TRIGGER level_state_added AFTER INSERT ON item_state BEGIN
     INSERT INTO level_tally
-        SELECT status, jlpt_level, stage, results, items, practised, recognition, recall, listening, speaking, usage
+        SELECT status, jlpt_level, stage, is_word, results, items, practised,
+            recognition, recall, listening, speaking, usage
         FROM level_shares WHERE item = new.item
-    ON CONFLICT (status, jlpt_level, stage, results) DO UPDATE SET
+    ON CONFLICT (status, jlpt_level, stage, is_word, results) DO UPDATE SET
         items = items + 1, practised = practised + excluded.practised, recognition = recognition + excluded.recognition,
         recall = recall + excluded.recall, listening = listening + excluded.listening,
         speaking = speaking + excluded.speaking, usage = usage + excluded.usage;
@@ -182,7 +184,7 @@ CREATE TRIGGER level_state_removed BEFORE DELETE ON item_state BEGIN
             level_tally.usage - usage
         FROM level_shares WHERE item = old.item)
     WHERE status = old.status AND jlpt_level = old.jlpt_level AND stage = old.stage
-        AND results = (SELECT results FROM level_shares WHERE item = old.item);
+        AND (is_word, results) = (SELECT is_word, results FROM level_shares WHERE item = old.item);
     DELETE FROM level_tally WHERE status = old.status AND jlpt_level = old.jlpt_level AND stage = old.stage AND items = 0;
 END;
 
@@ -202,15 +204,17 @@ CREATE TRIGGER curve_state_removed AFTER DELETE ON item_state WHEN old.curve_ori
 END;
 
 -- A quiz or card on `day` checked this many of an item's earlier passes in `context`, and `held` of them stood.
+-- `expected` is how many FSRS thought would, in thousandths.
 CREATE TABLE checks (
     item INTEGER NOT NULL,
     day TEXT NOT NULL,
     context TEXT NOT NULL,
     passes INTEGER NOT NULL,
     held INTEGER NOT NULL,
+    expected INTEGER NOT NULL,
     PRIMARY KEY (item, day, context)
 ) WITHOUT ROWID;
-CREATE INDEX checks_by_day ON checks (day, context, passes, held);
+CREATE INDEX checks_by_day ON checks (day, context, passes, held, expected);
 
 -- Mistakes that were none: the answer fits the reading or meaning as it was corrected later.
 CREATE TABLE excused_mistakes (

@@ -101,4 +101,4 @@ def _advice(txn: Txn, days_away: int, due_count: int) -> str | None:
 
 
 def _can_practise(txn: Txn, due_count: int) -> bool:
-    return bool(due_count or knowledge.learned_count(txn)) or retries.any_open(txn)
+    return due_count > 0 or knowledge.has_learned_any(txn) or retries.any_open(txn)

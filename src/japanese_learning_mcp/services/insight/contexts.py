@@ -15,11 +15,14 @@ _FEWEST_CASES = 20
 _FEWEST_DAYS = 90
 _LEAST_GAP = 0.02
 _STANDARD_ERRORS = 2
+_HARDLY_EVER_FAILS = 0.95
 
 
 class _Share(NamedTuple):
     cases: int = 0
     passed: int = 0
+    # How many FSRS thought would pass.
+    expected: float = 0
 
     @property
     def share(self) -> float | None:
@@ -38,12 +41,17 @@ def figures(txn: Txn, days: int, reviews: Mapping[Context, int]) -> dict[str, Co
 
 def too_kind(txn: Txn, days: int = _FEWEST_DAYS) -> str | None:
     """Advice, if passes given in conversation fail their check more often than chance or a weak memory explains."""
-    checked = _checked(txn, days)
-    talked = checked["conversation"]
-    if talked.share is None or not _is_clearly_under(talked, txn.profile.desired_retention):
+    talked = _checked(txn, days)["conversation"]
+    if talked.share is None:
+        return None
+    answered = _answers_in_conversation(txn, days)
+    # The fixed table aims at no retention, so the yardstick is what FSRS expected at each check.
+    expected = talked.expected / talked.cases
+    if answered.share is not None and answered.share >= _HARDLY_EVER_FAILS:
+        expected = max(expected, txn.profile.desired_retention)
+    if not _is_clearly_under(talked, expected):
         return None
     # A learner who simply forgets more fails more everywhere. Kind grading shows as failing only at the check.
-    answered = _answers_in_conversation(txn, days)
     if answered.share is not None and not _is_clearly_under(talked, answered.share, answered.cases):
         return None
     return (
@@ -75,7 +83,9 @@ def _window(txn: Txn, days: int) -> Period:
 def _checked(txn: Txn, days: int) -> dict[str, _Share]:
     """For each context, its passes that were checked in the window, and how many of them held."""
     checked: dict[str, _Share] = dict.fromkeys(CONTEXTS, _Share())
-    sql = "SELECT context, sum(passes), sum(held) FROM checks WHERE day BETWEEN ? AND ? GROUP BY day, context"
-    for context, passes, held in txn.rows(sql, _window(txn, days)):
-        checked[context] = _Share(checked[context].cases + passes, checked[context].passed + held)
+    sql = """SELECT context, sum(passes), sum(held), sum(expected) / 1000.0 FROM checks
+             WHERE day BETWEEN ? AND ? GROUP BY day, context"""
+    for context, passes, held, expected in txn.rows(sql, _window(txn, days)):
+        before = checked[context]
+        checked[context] = _Share(before.cases + passes, before.passed + held, before.expected + expected)
     return checked

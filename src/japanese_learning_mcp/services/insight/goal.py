@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from japanese_learning_mcp import clock
-from japanese_learning_mcp.models.terms import LEVELS, PASS_SCORE, UNLEARNED_STAGES
+from japanese_learning_mcp.models.terms import LEVELS, MOST_NEW_PER_DAY, PASS_SCORE, UNLEARNED_STAGES
 from japanese_learning_mcp.models.tutor_results import Goal, GoalCause
 from japanese_learning_mcp.services.study.queue import overdue_count
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
@@ -59,7 +59,8 @@ def goal(txn: Txn, period: Period) -> Goal | None:
         return None
     target = txn.profile.target_level
     counts = standing(txn)
-    pace = _pace(txn, period)
+    first_day = _first_counted_day(txn, period)
+    pace = _pace(txn, first_day, period.last_day)
     days_left = clock.days_between(txn.today, exam_date)
     listed = syllabus_coverage.coverage(txn, target) if target else None
     result: Goal = {
@@ -79,7 +80,14 @@ def goal(txn: Txn, period: Period) -> Goal | None:
     if days_left < 0:
         return result
     needed = counts.remaining / max(days_left, 1)
-    verdict = _overdue(txn) or _too_little_to_tell(txn, counts) or _by_pace(counts, pace, needed)
+    days = max(1, clock.days_between(first_day, txn.today) + 1)
+    verdict = _overdue(txn) or _too_little_to_tell(txn, counts) or _by_pace(counts, pace, days, needed)
+    if verdict.cause == "pace" and not verdict.on_track:
+        # Today is not over, and must not turn the verdict each morning.
+        until_today = _pace(txn, first_day, clock.add_days(txn.today, -1))
+        if until_today >= needed:
+            reason = f"Up to yesterday {_figures(until_today, needed)}, which holds once today's are learned too"
+            verdict = _Verdict(True, "pace", reason)
     if verdict.on_track and listed and listed.saved_at_level < _LEAST_SAVED_SHARE:
         verdict = _Verdict(
             None,
@@ -100,19 +108,21 @@ def goal(txn: Txn, period: Period) -> Goal | None:
     return result
 
 
-def _pace(txn: Txn, period: Period) -> float:
+def _pace(txn: Txn, first_day: str, last_day: str) -> float:
     """Items learned a day. One that has been failed since is not learned."""
     sql = f"""SELECT count(*) FROM item_state
               WHERE first_pass_day BETWEEN ? AND ? AND stage NOT IN {UNLEARNED_STAGES} AND {_COUNTED}"""
-    learned = txn.count(sql, (*period, _levels_up_to(txn.profile.target_level)))
-    if not learned:
-        return 0.0
+    learned = txn.count(sql, (first_day, last_day, _levels_up_to(txn.profile.target_level)))
+    return learned / max(1, clock.days_between(first_day, min(last_day, txn.today)) + 1)
+
+
+def _first_counted_day(txn: Txn, period: Period) -> str:
     began = first_study_day(txn) or txn.today
     # A word that is taught on one day is first passed on the next, so a beginner's first day can have no pass.
     best_score = txn.value("SELECT max(score) FROM reviews WHERE study_day = ? AND withdrawn_by IS NULL", (began,))
     if best_score is not None and best_score < PASS_SCORE:
         began = clock.add_days(began, 1)
-    return learned / max(1, clock.days_between(max(began, period.first_day), txn.today) + 1)
+    return max(began, period.first_day)
 
 
 def _finish_date(txn: Txn, remaining: int, pace: float) -> str | None:
@@ -154,7 +164,7 @@ def _study_days(txn: Txn) -> int:
     return _FEWEST_STUDY_DAYS
 
 
-def _by_pace(counts: Standing, pace: float, needed: float) -> _Verdict:
+def _by_pace(counts: Standing, pace: float, days: int, needed: float) -> _Verdict:
     if counts.failing > counts.holding:
         reason = (
             f"{counts.failing:,} items failed their latest review and only {counts.holding:,} hold, so relearn those"
@@ -162,18 +172,30 @@ def _by_pace(counts: Standing, pace: float, needed: float) -> _Verdict:
         return _Verdict(False, "failing", reason)
     if counts.remaining == counts.failing <= _USUAL_FAILING_SHARE * counts.saved:
         return _Verdict(True, "all_learned", "Every saved item has been learned, so keeping up the reviews is enough")
-    figures = f"{round(pace, 2):g} items are learned a day and {round(needed, 2):g} are needed"
+    figures = f"In the last {days} day(s) {_figures(pace, needed)}"
     if pace >= needed:
         return _Verdict(True, "pace", f"{figures}, which holds as long as the reviews are kept up")
-    return _Verdict(False, "pace", f"{figures}, so learn more a day, mark what is known as mastered, or move the exam")
+    return _Verdict(
+        False, "pace", f"{figures}, so begin more new items, mark what is known as mastered, or move the exam"
+    )
+
+
+def _figures(pace: float, needed: float) -> str:
+    return f"{round(pace, 2):g} items were learned a day and {round(needed, 2):g} are needed"
 
 
 def _about_new_per_day(txn: Txn, counts: Standing, needed: float, days_left: int) -> str:
     """The rest of the sentence, if the backlog cannot be begun in time however much the learner studies."""
     allowed = txn.profile.new_per_day
-    if counts.in_backlog <= allowed * max(days_left, 1) or needed <= allowed:
+    in_backlog = counts.in_backlog
+    if in_backlog and txn.profile.external_sources:
+        sql = f"SELECT count(*) FROM item_state WHERE status = 'backlog' AND is_left_out = 0 AND {_COUNTED}"
+        in_backlog = txn.count(sql, (_levels_up_to(txn.profile.target_level),))
+    if in_backlog <= allowed * max(days_left, 1) or needed > MOST_NEW_PER_DAY:
         return ""
-    return f"; new_per_day is {allowed}, which cannot begin every item in time, so raise it to {math.ceil(needed):,}"
+    return (
+        f"; new_per_day is {allowed}, too few for the queue to begin them in time, so raise it to {math.ceil(needed):,}"
+    )
 
 
 def _levels_up_to(target: str | None) -> str:

@@ -19,9 +19,13 @@ def remembered(txn: Txn) -> int:
     return round(forgetting.remembered(txn.rows("SELECT origin, items, weight FROM curve_tally"), txn.today))
 
 
-def learned_count(txn: Txn) -> int:
-    """The items that are mastered, or whose latest review passed."""
-    return txn.count(f"SELECT sum(items) {_LEARNED}")
+def has_learned_any(txn: Txn) -> bool:
+    return txn.exists(f"SELECT 1 {_LEARNED}")
+
+
+def learned_words(txn: Txn) -> Counter[str]:
+    """By level, the words and phrases that are mastered, or whose latest review passed."""
+    return Counter(dict(txn.rows(f"SELECT jlpt_level, sum(items) {_LEARNED} AND is_word GROUP BY jlpt_level")))
 
 
 def stages(txn: Txn) -> Stages:
@@ -49,9 +53,9 @@ def skills(txn: Txn) -> dict[str, SkillCounts]:
 def level(txn: Txn) -> str:
     """The hardest level of which half is learned, or the one below a level that is being studied.
 
-    The second is for learners who save only what is new to them. For items with no level, their number has to tell.
+    The second is for learners who save only what is new to them. Words may have no level, so their total counts too.
     """
-    learned = Counter(dict(txn.rows(f"SELECT jlpt_level, sum(items) {_LEARNED} GROUP BY jlpt_level")))
+    learned = learned_words(txn)
     found = easier = "N5"
     easier_words = 0
     for name, words in _WORDS_AT.items():

@@ -12,7 +12,7 @@ from japanese_learning_mcp.syllabus.rows import EASIEST_FIRST
 
 _IS_A_WORD = "s.item_type IN ('vocabulary', 'phrase') AND s.status <> 'archived'"
 _WITH_KEY = f"""
-    SELECT j.key, s.item, (SELECT reading FROM items WHERE seq = s.item), s.curve_origin, s.curve_weight
+    SELECT j.key, (SELECT reading FROM items WHERE seq = s.item), s.item, s.curve_origin, s.curve_weight
     FROM json_each(?) j CROSS JOIN item_keys k ON k.kind = ? AND k.key = j.value
     CROSS JOIN item_state s ON s.item = k.item WHERE {_IS_A_WORD}"""
 
@@ -36,39 +36,43 @@ class _List(NamedTuple):
     keys_json: str
 
 
+class _Saved(NamedTuple):
+    item: int
+    curve_origin: int | None
+    curve_weight: int
+
+
 def coverage(txn: Txn, target: str) -> Coverage:
-    total: Syllabus = {"words": 0, "saved": 0, "remembered": 0}
+    words = saved = 0
     curves: dict[int, tuple[int, int, int]] = {}
     for level in EASIEST_FIRST[: EASIEST_FIRST.index(target) + 1]:
         size = _list_of(level).size
-        saved = _saved_words(txn, level, curves)
-        total["words"] += size
-        total["saved"] += saved
-    total["remembered"] = min(total["saved"], round(forgetting.remembered(curves.values(), txn.today)))
-    return Coverage(total, saved / size)
+        found = _saved_words(txn, level)[:size]
+        words += size
+        saved += len(found)
+        for seq, origin, weight in found:
+            if origin is not None:
+                curves[seq] = (origin, 1, weight)
+    remembered = round(forgetting.remembered(curves.values(), txn.today))
+    return Coverage({"words": words, "saved": saved, "remembered": remembered}, len(found) / size)
 
 
-def _saved_words(txn: Txn, level: str, curves: dict[int, tuple[int, int, int]]) -> int:
-    """Count them, and add the curves of their items to `curves`."""
+def _saved_words(txn: Txn, level: str) -> list[_Saved]:
     listed = _list_of(level)
-    found = []
-    words: set[int] = set()
-    for place, seq, reading, origin, weight in txn.rows(_WITH_KEY, (listed.keys_json, keys.SPELLING)):
+    by_word: dict[int, _Saved] = {}
+    for place, reading, *saved in txn.rows(_WITH_KEY, (listed.keys_json, keys.SPELLING)):
         spelling = listed.spellings[place]
         is_same = reading == spelling.reading or not readings_conflict(reading, spelling.reading)
-        if is_same and spelling.word not in words:
-            words.add(spelling.word)
-            found.append((seq, origin, weight))
-    seqs = {seq for seq, _, _ in found}
-    if len(words) < listed.size:
+        if is_same and spelling.word not in by_word:
+            by_word[spelling.word] = _Saved(*saved)
+    found = list(by_word.values())
+    if len(found) < listed.size:
         # Importing a list gives its name to the items that have one of its words in some other spelling.
-        for _, seq, _, origin, weight in txn.rows(_WITH_KEY, (as_json([f"{level.lower()}-words"]), keys.SOURCE)):
-            if seq not in seqs:
-                found.append((seq, origin, weight))
-    for seq, origin, weight in found:
-        if origin is not None:
-            curves[seq] = (origin, 1, weight)
-    return min(len(found), listed.size)
+        counted = {each.item for each in found}
+        for _, _, *saved in txn.rows(_WITH_KEY, (as_json([f"{level.lower()}-words"]), keys.SOURCE)):
+            if saved[0] not in counted:
+                found.append(_Saved(*saved))
+    return found
 
 
 @cache

@@ -71,7 +71,7 @@ def fsrs_outlook(txn: Txn) -> str:
         # An item that has its date from Anki may have no review.
         schedule = due_dates.Schedule(derived.history_of(txn, seq), txn.profile)
         if schedule.reviews:
-            trace = schedule.trace()
+            trace = schedule.trace
             waits.append(days_between(trace.last_day, trace.due_day))
     if not waits:
         return "None of a sample of them has been reviewed yet."

@@ -6,6 +6,11 @@ from japanese_learning_mcp.models.results import Affected
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.store.txn import Txn
 
+WARNING = (
+    "The answers under affected fit the new value and not the old. They are no longer brought up as "
+    "mistakes, but a review among them still counts for dates and mastery until it is undone. Tell the learner, and if you undo one, grade that answer again."
+)
+
 
 def ids_of(txn: Txn, seq: int) -> frozenset[str]:
     return derived.history_of(txn, seq).excused

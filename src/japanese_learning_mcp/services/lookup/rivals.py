@@ -1,6 +1,7 @@
 """Saved items that mean the same, so that asking for one by its meaning may rightly bring the other."""
 
 from japanese_learning_mcp.japanese import meanings
+from japanese_learning_mcp.japanese.normalize import bare
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items, text_index
 from japanese_learning_mcp.store.filters import Filter
@@ -8,6 +9,7 @@ from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
 
 _MOST_COMPARED = 20
+_VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 
 
 def rivals_of(txn: Txn, item: Item) -> list[Item]:
@@ -21,8 +23,18 @@ def rivals_of(txn: Txn, item: Item) -> list[Item]:
 
 def is_rival(txn: Txn, asked: Item, other: Item) -> bool:
     """Whether `other` is a right answer to the meaning that this learner is shown for `asked`."""
-    # The question says whether it wants a kanji, a kana or a word.
-    if (asked.is_character or other.is_character) and asked.item_type != other.item_type:
+    # The question says whether it wants a word, a pattern, a kanji or a kana.
+    if asked.item_type != other.item_type and not {asked.item_type, other.item_type} <= {"vocabulary", "phrase"}:
         return False
     field = views.meaning_field(txn, asked)
-    return meanings.also_fits(asked.value_of(field), other.value_of(field))
+    ours = asked.value_of(field) or ""
+    theirs = other.value_of(field) or ""
+    if _is_verb_and_noun(ours, theirs, other) or _is_verb_and_noun(theirs, ours, asked):
+        return False
+    return meanings.also_fits(ours, theirs)
+
+
+def _is_verb_and_noun(first: str, second: str, second_item: Item) -> bool:
+    """合う is "to match", and 試合 a "match"."""
+    may_be_verb = second.lower().startswith("to ") or bare(second_item.expression).endswith(_VERB_ENDINGS)
+    return first.lower().startswith("to ") and not may_be_verb

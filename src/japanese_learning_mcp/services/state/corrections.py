@@ -5,15 +5,21 @@ This follows from the edits, so undoing a correction, or correcting it back, mak
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from japanese_learning_mcp.japanese import meanings
-from japanese_learning_mcp.japanese.normalize import KANA, share_a_reading
-from japanese_learning_mcp.models.terms import MEANING_FIELDS
+from japanese_learning_mcp.japanese.normalize import (
+    KANA,
+    has_japanese,
+    reading_alternatives,
+    share_a_reading,
+    spelling_key,
+)
+from japanese_learning_mcp.models.terms import ANSWER_FIELDS, PRODUCTIVE_SKILLS
 from japanese_learning_mcp.store.rows import Edit, ItemRow, Mistake, Review
 
 from .item_history import History
 
-_FIELDS = ("reading", *MEANING_FIELDS)
 # A learner who is asked for the reading and the meaning gives both in one answer.
 _KANA_OR_ROMAJI = re.compile(f"[{KANA}]+|[A-Za-zāīūēō']+")
 _COPULA = re.compile("(?:です|だ)(?:か|よ|ね)?$")
@@ -31,20 +37,33 @@ def excused(history: History, edits: Mapping[int, Sequence[Edit]]) -> frozenset[
 
     `edits` has those of each item of the family, the withdrawn ones too, in order.
     """
-    return frozenset(
-        event.id for event in wrong_answers(history) if _is_excused(event, history.item, edits[event.item or 0])
-    )
+    productive = {review.seq for review in history.reviews if review.review_type in PRODUCTIVE_SKILLS}
+    found = []
+    for event in wrong_answers(history):
+        if isinstance(event, Review):
+            wanted_japanese = event.seq in productive
+        else:
+            wanted_japanese = event.review in productive or event.activity_type in ("speaking", "writing")
+        # There the answer is another word, even if a Japanese or Chinese meaning happens to hold it.
+        fields = ["reading"] if wanted_japanese and has_japanese(event.user_answer or "") else ANSWER_FIELDS
+        if any(_is_excused(event, field, history.item, edits[event.item or 0]) for field in fields):
+            found.append(event)
+    # Only the mistake has the expected answer that excuses a sentence, and its review goes with it.
+    filing = {event.review for event in found if isinstance(event, Mistake)}
+    found += [review for review in history.reviews if review.seq in filing]
+    return frozenset(event.id for event in found)
 
 
-def _is_excused(event: Review | Mistake, item: ItemRow, edits: Sequence[Edit]) -> bool:
+def _is_excused(event: Review | Mistake, field: str, item: ItemRow, edits: Sequence[Edit]) -> bool:
     answer = event.user_answer or ""
-    for field in _FIELDS:
-        now = item.value_of(field)
-        then = _value_at(event.change, field, edits)
-        fits = _fits_reading if field == "reading" else meanings.answer_fits
-        if now and then and now != then and fits(answer, now) and not fits(answer, then):
-            return True
-    return False
+    now = item.value_of(field)
+    then = _value_at(event.change, field, edits)
+    if not now or not then or now == then:
+        return False
+    if field == "reading" and isinstance(event, Mistake) and _differs_only_in_reading(event, then, now):
+        return True
+    fits = _fits_reading if field == "reading" else meanings.answer_fits
+    return fits(answer, now) and not fits(answer, then)
 
 
 def _value_at(change: int, field: str, edits: Sequence[Edit]) -> str | None:
@@ -61,3 +80,16 @@ def _fits_reading(answer: str, reading: str) -> bool:
     parts = [answer, *_KANA_OR_ROMAJI.findall(answer)[:1]]
     parts += [_COPULA.sub("", part) for part in parts]
     return any(share_a_reading(part, reading) for part in parts)
+
+
+def _differs_only_in_reading(mistake: Mistake, then: str, now: str) -> bool:
+    """Whether the learner's sentence is the expected one, with the new reading in place of the old."""
+    answer = spelling_key(mistake.user_answer or "")
+    expected = spelling_key(mistake.expected_answer or "")
+    for old, new in product(reading_alternatives(then), reading_alternatives(now)):
+        # An inflection changes the last kana.
+        if old[-1] == new[-1] and min(len(old), len(new)) > 1:
+            old, new = old[:-1], new[:-1]
+        if answer != expected and answer == expected.replace(old, new, 1):
+            return True
+    return False

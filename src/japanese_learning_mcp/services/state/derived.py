@@ -1,19 +1,18 @@
 """Keeping the derived tables equal to a replay of history."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from japanese_learning_mcp.db.migrate import latest_version
 from japanese_learning_mcp.japanese.normalize import fold
 from japanese_learning_mcp.models.terms import SKILLS
 from japanese_learning_mcp.store import confused_texts, edits, items, keys, states, text_index
-from japanese_learning_mcp.store.filters import lies_under
-from japanese_learning_mcp.store.findings import CHECKS, EXCUSED_MISTAKES, Findings, Row
+from japanese_learning_mcp.store.findings import CHECKS, EXCUSED_MISTAKES, Row
 from japanese_learning_mcp.store.rows import Profile
 from japanese_learning_mcp.store.tables import ANKI_EVENTS, ITEMS, MASTERY_SETTINGS, MISTAKES, REVIEWS
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
-from . import corrections, quizzes, replay, timeline
+from . import corrections, replay, timeline
 from .item_history import History
 
 _LIVE_ITEMS = "SELECT seq FROM items WHERE withdrawn_by IS NULL AND merged_into IS NULL"
@@ -22,7 +21,7 @@ _SUMS = ", ".join(f"sum({column})" for column in ("items", "practised", *SKILLS)
 _TALLIES = {
     "due_tally": """SELECT coalesce(due_at / 86400, -1), count(*) FROM item_state
                     WHERE status = 'learning' AND NOT is_left_out GROUP BY 1""",
-    "level_tally": f"SELECT status, jlpt_level, stage, results, {_SUMS} FROM level_shares GROUP BY 1, 2, 3, 4",
+    "level_tally": f"SELECT status, jlpt_level, stage, is_word, results, {_SUMS} FROM level_shares GROUP BY 1, 2, 3, 4, 5",
     "curve_tally": """SELECT curve_origin, count(*), sum(curve_weight) FROM item_state
                       WHERE curve_origin IS NOT NULL GROUP BY 1""",
 }
@@ -59,32 +58,31 @@ def _as_stored(txn: Txn, seq: int) -> History:
 
 
 def _is_external(txn: Txn, family: Sequence[int]) -> bool:
-    for deck in txn.profile.external_sources:
-        for member in family:
-            item = txn.get(ITEMS, member)
-            if any(lies_under(source, deck) for source in (item.source or "", *item.sources)):
-                return True
-    return False
+    decks = txn.profile.external_sources
+    if not decks:
+        return False
+    sources = keys.source_keys([txn.get(ITEMS, member) for member in family])
+    return any((keys.SOURCE, fold(deck)) in sources for deck in decks)
 
 
-def _findings(history: History) -> dict[Findings, Set[Row]]:
-    if not history.item.is_live:
-        return {CHECKS: set(), EXCUSED_MISTAKES: set()}
-    # A failure that was the tutor's fault says nothing about the passes before it.
-    reviews = [review for review in history.reviews if review.id not in history.excused]
-    excused = {(mistake.seq,) for mistake in history.mistakes if mistake.id in history.excused}
-    return {CHECKS: quizzes.checks_of(reviews), EXCUSED_MISTAKES: excused}
+def _excused_mistakes(history: History) -> set[Row]:
+    return {(mistake.seq,) for mistake in history.mistakes if mistake.id in history.excused}
 
 
 def refresh_state(txn: Txn, seq: int) -> None:
     """Call after adding or withdrawing an event."""
     history = history_of(txn, seq)
-    confused_texts.replace(txn, seq, history.mistakes if history.item.is_live else ())
-    for findings, rows in _findings(history).items():
-        findings.replace(txn, seq, rows)
     states.remove(txn, seq)
-    if history.item.is_live:
-        states.add(txn, history.item, replay.item_state(history, txn.profile))
+    if not history.item.is_live:
+        confused_texts.replace(txn, seq, ())
+        CHECKS.replace(txn, seq, set())
+        EXCUSED_MISTAKES.replace(txn, seq, set())
+        return
+    state, checks = replay.replayed(history, txn.profile)
+    states.add(txn, history.item, state)
+    confused_texts.replace(txn, seq, history.mistakes)
+    CHECKS.replace(txn, seq, checks)
+    EXCUSED_MISTAKES.replace(txn, seq, _excused_mistakes(history))
 
 
 def refresh(txn: Txn, seq: int) -> None:
@@ -155,10 +153,10 @@ def _item_discrepancies(txn: Txn, seq: int) -> Iterator[str]:
     members = items.members(txn, seq)
     item = members[0]
     history = history_of(txn, seq)
-    for findings, rows in _findings(history).items():
-        if findings.stored(txn, seq) != rows:
-            yield f"what {findings.table} holds about {item.expression} differs from its history"
-    if not states.is_stored(txn, item, replay.item_state(history, txn.profile)):
+    state, checks = replay.replayed(history, txn.profile)
+    if CHECKS.stored(txn, seq) != checks or EXCUSED_MISTAKES.stored(txn, seq) != _excused_mistakes(history):
+        yield f"the checked passes or excused mistakes of {item.expression} differ from its history"
+    if not states.is_stored(txn, item, state):
         yield f"the state of {item.expression} differs from its history"
     if text_index.stored(txn, seq) != text_index.text_of(members) or keys.stored(txn, seq) != keys.keys_of(members):
         yield f"the search keys of {item.expression} are stale"

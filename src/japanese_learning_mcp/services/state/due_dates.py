@@ -1,6 +1,7 @@
 """When a history makes its item, and each of its skills, due. Pure: events and settings in, times out."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.terms import SKILLS, Skill
@@ -25,6 +26,7 @@ class Schedule:
         # A skill often has the same reviews as the item or as another skill, and FSRS is the dearest part of a replay.
         self._traces: dict[tuple[int, ...], Trace] = {}
 
+    @cached_property
     def trace(self) -> Trace:
         """The item's memory as FSRS sees it, under either scheduler. It needs a review."""
         return self._trace_of(self.reviews)

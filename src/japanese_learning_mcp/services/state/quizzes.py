@@ -1,9 +1,10 @@
 """Quizzes and cards as the check on grading: which passes they bore out, and when an item is owed one."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from japanese_learning_mcp.store.rows import Check, Review
+
+from .due_dates import Schedule
 
 _CONVERSATION_DAYS_BETWEEN_QUIZZES = 2
 
@@ -19,17 +20,17 @@ def needs_quiz(reviews: Sequence[Review]) -> bool:
     return len(days) >= _CONVERSATION_DAYS_BETWEEN_QUIZZES
 
 
-def checks_of(reviews: Sequence[Review]) -> set[Check]:
-    """Each pass is checked once, by the first quiz or card on a later day."""
+def checks_of(schedule: Schedule, excused: Container[str]) -> set[Check]:
+    """Each pass is checked once, by the first quiz or card on a later day. An excused failure checks nothing."""
     unchecked: list[Review] = []
-    passes: Counter[tuple[str, str]] = Counter()
-    held: Counter[tuple[str, str]] = Counter()
-    for review in reviews:
-        if review.context in ("quiz", "cards"):
-            while unchecked and unchecked[0].study_day < review.study_day:
-                key = (review.study_day, str(unchecked.pop(0).context))
-                passes[key] += 1
-                held[key] += review.passed
+    checks: dict[tuple[str, str], Check] = {}
+    for review in schedule.reviews:
+        is_check = review.context in ("quiz", "cards") and review.id not in excused
+        while is_check and unchecked and unchecked[0].study_day < review.study_day:
+            key = (review.study_day, str(unchecked.pop(0).context))
+            _, _, passes, held, expected = checks.get(key) or Check(*key, 0, 0, 0)
+            chance = round(1000 * schedule.trace.chances[review.seq])
+            checks[key] = Check(*key, passes + 1, held + review.passed, expected + chance)
         if review.context and review.passed:
             unchecked.append(review)
-    return {Check(day, context, count, held[day, context]) for (day, context), count in passes.items()}
+    return set(checks.values())

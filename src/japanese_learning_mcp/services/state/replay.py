@@ -4,10 +4,11 @@ A new review, a back-dated one, undo, merge, import and a change of scheduler al
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from japanese_learning_mcp.models.terms import PRODUCTIVE_SKILLS, SKILLS, UNLEARNED_STAGES, Skill, Stage, Status
 from japanese_learning_mcp.services.review_service import skills_of
-from japanese_learning_mcp.store.rows import ItemRow, ItemState, Mistake, Profile, Review
+from japanese_learning_mcp.store.rows import Check, ItemRow, ItemState, Mistake, Profile, Review
 
 from . import due_dates, forgetting, quizzes, skills
 from .follow_up import follow_up_of
@@ -17,12 +18,21 @@ _GROWING_FROM_DAYS = 7
 _SOLID_FROM_DAYS = 30
 
 
-def item_state(history: History, profile: Profile) -> ItemState:
+class Replayed(NamedTuple):
+    state: ItemState
+    checks: set[Check]
+
+
+def replayed(history: History, profile: Profile) -> Replayed:
     """Where the item stands after all of its history, under the profile's scheduler."""
+    schedule = due_dates.Schedule(history, profile)
+    return Replayed(_item_state(history, profile, schedule), quizzes.checks_of(schedule, history.excused))
+
+
+def _item_state(history: History, profile: Profile, schedule: due_dates.Schedule) -> ItemState:
     reviews = history.reviews
     passes = [review for review in reviews if review.passed]
     mastery = skills.mastery_of(history)
-    schedule = due_dates.Schedule(history, profile)
     remembered = schedule.reviews
     status = _status(history.item, reviews)
     state = ItemState(
@@ -71,7 +81,7 @@ def _stage(status: Status, schedule: due_dates.Schedule) -> Stage:
         return "waiting"
     if not schedule.reviews[-1].passed:
         return "failed"
-    stability = schedule.trace().stability
+    stability = schedule.trace.stability
     if stability < _GROWING_FROM_DAYS:
         return "fresh"
     return "growing" if stability < _SOLID_FROM_DAYS else "solid"
@@ -80,7 +90,7 @@ def _stage(status: Status, schedule: due_dates.Schedule) -> Stage:
 def _curve(item: ItemRow, stage: Stage, schedule: due_dates.Schedule) -> forgetting.Curve | None:
     if item.is_kana or stage in UNLEARNED_STAGES:
         return None
-    return forgetting.NEVER_FORGOTTEN if stage == "mastered" else forgetting.curve_of(schedule.trace())
+    return forgetting.NEVER_FORGOTTEN if stage == "mastered" else forgetting.curve_of(schedule.trace)
 
 
 def _was_failed_here(reviews: Sequence[Review]) -> bool:

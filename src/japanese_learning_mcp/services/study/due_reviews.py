@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.japanese.normalize import bare
 from japanese_learning_mcp.models.arguments import GetDueReviews
-from japanese_learning_mcp.models.results import FollowUpView, QueueResult, QueueRow, Slip
+from japanese_learning_mcp.models.results import FollowUpView, ItemBrief, QueueResult, QueueRow, Slip
 from japanese_learning_mcp.models.terms import PASS_SCORE
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import rivals
@@ -14,6 +15,7 @@ from japanese_learning_mcp.store.filters import unknown_name_warning
 from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.rows import Item, Mistake
 from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS
+from japanese_learning_mcp.store.text_index import searchable
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 from .queue import Queue, queue_at
@@ -36,7 +38,7 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
     listed = list(reasons)[: sent.limit]
     page = items.load_many(txn, listed)
     result: QueueResult = {
-        "items": [_row(queue, item, reasons[item.seq], sent.review_type) for item in page],
+        "items": [queue_row(queue, item, reasons[item.seq], sent.review_type) for item in page],
         "follow_ups": follow_ups(queue, listed),
         "due_count": queue.due_count(),
         "new_count": queue.new_count(),
@@ -44,6 +46,7 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
         "next_due_at": None,
         "warning": chinese_warning(txn, page),
     }
+    result["warning"] = views.joined([result["warning"], give_away_warning(result["items"])])
     if not listed:
         result["next_due_at"] = iso(queue.next_due_at())
         result["warning"] = unknown_name_warning(txn, sent)
@@ -52,6 +55,18 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
 
 def chinese_warning(txn: Txn, page: Iterable[Item]) -> str | None:
     return _NO_CHINESE if lack_chinese(txn, page) else None
+
+
+def give_away_warning(rows: Iterable[QueueRow]) -> str | None:
+    """A Chinese meaning is often the word itself."""
+    words = []
+    for row in rows:
+        word = searchable(bare(row["expression"]))
+        if row["review_type"] == "recall" and row["reading"] and word in searchable(row["meaning"] or ""):
+            words.append(row["expression"])
+    if not words:
+        return None
+    return f"The meaning shows how to write {'、'.join(words)}, so ask for the word in kana."
 
 
 def lack_chinese(txn: Txn, page: Iterable[Item]) -> bool:
@@ -70,13 +85,20 @@ def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUpView]
         slip: Slip = {"user_answer": None, "expected_answer": None}
         if cause.mistake:
             slip = _slip(txn.get(MISTAKES, cause.mistake))
-        rows.append({**views.brief(txn, item), "review_type": cause.skill, "reason": cause.reason, **slip})
+        rows.append(
+            {
+                **views.brief(txn, item),
+                "review_type": cause.skill,
+                "reason": cause.reason,
+                **slip,
+                "also_fits": _also_fits(txn, item, cause.skill),
+            }
+        )
     return rows
 
 
-def _row(queue: Queue, item: Item, reason: str, review_type: str | None) -> QueueRow:
+def queue_row(queue: Queue, item: Item, reason: str, review_type: str | None) -> QueueRow:
     skill = review_type or item.state.next_skill
-    also_fits = rivals.rivals_of(queue.txn, item)[:_RIVALS_SHOWN] if skill == "recall" else []
     return {
         **views.brief(queue.txn, item),
         "item_type": item.item_type,
@@ -84,8 +106,14 @@ def _row(queue: Queue, item: Item, reason: str, review_type: str | None) -> Queu
         "reason": reason,
         "due_at": iso(queue.due_at(item)),
         "last_mistake": last_slip(queue, item),
-        "also_fits": [views.brief(queue.txn, other) for other in also_fits] or None,
+        "also_fits": _also_fits(queue.txn, item, skill),
     }
+
+
+def _also_fits(txn: Txn, item: Item, skill: str) -> list[ItemBrief] | None:
+    if skill != "recall":
+        return None
+    return [views.brief(txn, other) for other in rivals.rivals_of(txn, item)[:_RIVALS_SHOWN]] or None
 
 
 def last_slip(queue: Queue, item: Item) -> Slip | None:

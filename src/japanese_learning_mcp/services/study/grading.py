@@ -29,7 +29,7 @@ def submit_review(txn: Txn, sent: SubmitReview, at: int | None = None) -> Review
         dropped_warning = _dropped_warning(sent)
     elif sent.confused_with or _has_wrong_answer(txn, item, sent):
         other = mistake_service.other_word(
-            txn, item, sent.confused_with, sent.user_answer, sent.review_type, sent.error_type
+            txn, item, sent.confused_with, sent.user_answer, sent.expected_answer, sent.review_type, sent.error_type
         )
         dropped_warning = mistake_service.itself_warning(item, sent.confused_with, other)
         if not dropped_warning or _has_wrong_answer(txn, item, sent):

@@ -20,6 +20,7 @@ Reason = Literal["relearn", "due", "new", "backlog", "early"]
 
 _LEARNING = "s.status = 'learning'"
 _NOT_LEFT_OUT = "s.is_left_out = 0"
+_OWED_A_QUIZ = f"FROM item_state s INDEXED BY state_needs_quiz WHERE {_LEARNING} AND s.needs_quiz = 1 AND s.due_at <= ?"
 _IN_ORDER: tuple[Reason, ...] = ("relearn", "due", "new", "backlog")
 
 
@@ -76,10 +77,17 @@ class Queue(ABC):
         relearnt = self._queued_for("relearn", limit)
         return relearnt + self._queued_for("due", limit - len(relearnt))
 
+    def new(self, limit: int) -> list[int]:
+        """The first of the items that `new_count` counts."""
+        return [*self._queued_for("new", limit), *self._backlog][:limit]
+
+    def owed_a_quiz(self, limit: int) -> list[int]:
+        """The first due items that conversation may not pass again before a quiz or card has checked them."""
+        sql = f"SELECT s.item {_OWED_A_QUIZ} AND {self._listed.sql} ORDER BY s.due_at LIMIT ?"
+        return self.txn.column(sql, (self.as_of, *self._listed.parameters, limit))
+
     def quiz_count(self) -> int:
-        """The due items that conversation may not pass again before a quiz or card has checked them."""
-        sql = f"""SELECT count(*) FROM item_state s INDEXED BY state_needs_quiz
-                  WHERE {_LEARNING} AND s.needs_quiz = 1 AND s.due_at <= ? AND {self._listed.sql}"""
+        sql = f"SELECT count(*) {_OWED_A_QUIZ} AND {self._listed.sql}"
         return self.txn.count(sql, (self.as_of, *self._listed.parameters))
 
     def next_due_at(self) -> int | None:

@@ -13,8 +13,9 @@ from japanese_learning_mcp.store.txn import Txn
 _RIGHT_DAYS_NEEDED = 2
 _RIGHT_ON_A_LATER_DAY = """FROM retries r WHERE r.mistake = mistakes.seq AND r.withdrawn_by IS NULL
                            AND r.correct AND r.study_day > mistakes.study_day"""
+_RIGHT_DAYS = f"(SELECT count(DISTINCT r.study_day) {_RIGHT_ON_A_LATER_DAY})"
 _OPEN = f"""item IS NULL AND at >= ? AND user_answer IS NOT NULL AND withdrawn_by IS NULL
-            AND (SELECT count(DISTINCT r.study_day) {_RIGHT_ON_A_LATER_DAY}) < {_RIGHT_DAYS_NEEDED}"""
+            AND {_RIGHT_DAYS} < {_RIGHT_DAYS_NEEDED}"""
 
 
 class Recorded(NamedTuple):
@@ -23,9 +24,9 @@ class Recorded(NamedTuple):
 
 
 def open_mistakes(txn: Txn, limit: int) -> list[Mistake]:
-    """The newest first, but those for which today can count no more come last."""
+    """Those nearest to closing first, then the newest. Those for which today can count no more come last."""
     is_spent = f"study_day >= ? OR EXISTS (SELECT 1 {_RIGHT_ON_A_LATER_DAY} AND r.study_day = ?)"
-    clauses = f"WHERE {_OPEN} ORDER BY {is_spent}, at DESC, seq DESC LIMIT ?"
+    clauses = f"WHERE {_OPEN} ORDER BY {is_spent}, {_RIGHT_DAYS} DESC, at DESC, seq DESC LIMIT ?"
     return txn.select(MISTAKES, clauses, (txn.now - RETRY_SECONDS, txn.today, txn.today, limit))
 
 
