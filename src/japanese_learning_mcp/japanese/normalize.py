@@ -7,6 +7,7 @@ from functools import lru_cache, wraps
 from itertools import product
 from typing import TypeVar
 
+from .radicals import plain_radicals
 from .romaji import kana_readings
 
 T = TypeVar("T")
@@ -60,15 +61,15 @@ def to_hiragana(text: str) -> str:
 
 @_cached_for_words
 def fold(text: str) -> str:
-    """Text without its width, letter case, kana script or layout."""
-    text = _in_standard_characters(text)
+    """Text without its width, letter case, kana script or layout, and with kanji for radicals."""
+    text = _in_standard_characters(plain_radicals(text))
     return " ".join(to_hiragana(text.casefold()).split())
 
 
 @_cached_for_words
 def bare(expression: str) -> str:
     """An expression as running text would show it: no label, spaces or outer tildes. Inner gaps become `~`."""
-    text = normalize_expression(expression)
+    text = normalize_expression(plain_radicals(expression))
     unlabelled = _GAP.sub("~", _BRACKETED.sub("", text).replace(" ", ""))
     return unlabelled.strip(_EDGE_PUNCTUATION) or text
 
@@ -81,7 +82,7 @@ def spelling_key(expression: str) -> str:
 @_cached_for_words
 def spellings_in(expression: str) -> tuple[str, ...]:
     """The bare spellings of an expression that may list several, as `在る; 有る` and `ゆえ(に)` do."""
-    with_optional = _OPTIONAL_PARTICLE.sub(r"\1", normalize_expression(expression))
+    with_optional = _OPTIONAL_PARTICLE.sub(r"\1", normalize_expression(plain_radicals(expression)))
     spellings = []
     for text in (bare(expression), bare(with_optional)):
         for part in text.split(";"):
