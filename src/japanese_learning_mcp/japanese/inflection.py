@@ -5,7 +5,7 @@ once it meets a saved item of the same word class, so it does no harm that most 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,11 +18,11 @@ NOUN = "noun"
 NA_ADJECTIVE = "na-adjective"
 SURU_NOUN = "suru-noun"
 # Classes of the steps in between, which no saved word has.
-_MASU = "masu"
-_COPULA = "copula"
-_FINAL = "final"
-_ANY = "any"
-_CONJUGATING = (GODAN, ICHIDAN, SURU, KURU, ADJECTIVE)
+MASU = "masu"
+COPULA = "copula"
+FINAL = "final"
+ANY = "any"
+CONJUGATING = (GODAN, ICHIDAN, SURU, KURU, ADJECTIVE)
 
 _LONGEST_WORD = 60
 _MOST_GUESSES = 400
@@ -38,7 +38,7 @@ class Guess(NamedTuple):
     word_class: str
 
 
-class _Rule(NamedTuple):
+class Rule(NamedTuple):
     """How to undo a suffix: in a word of `result_class`, put `ending` in its place to get one of `base_class`."""
 
     result_class: str
@@ -46,7 +46,7 @@ class _Rule(NamedTuple):
     base_class: str
 
 
-class _Verb(NamedTuple):
+class Verb(NamedTuple):
     """The verbs of one ending and class, and what replaces that ending in each of their forms."""
 
     ending: str
@@ -54,7 +54,7 @@ class _Verb(NamedTuple):
     forms: dict[str, str]
 
 
-class _Paradigm(NamedTuple):
+class Paradigm(NamedTuple):
     """The suffixes that can replace an ending: `head` and any of `tails`, which are grouped by the result's class."""
 
     ending: str
@@ -63,39 +63,56 @@ class _Paradigm(NamedTuple):
     head: str = ""
 
 
+# What can follow each form or syllable, grouped by the class of the result.
+Tails = Mapping[str, dict[str, str]]
+
+
+class Endings(NamedTuple):
+    """A way of speaking: its verbs, what follows their forms, its other endings, and what may close a word."""
+
+    verbs: Sequence[Verb]
+    after_verb: Tails
+    contractions: Tails
+    others: Sequence[Paradigm]
+    closers: str
+
+
+# By the suffix that they undo.
+Rules = dict[str, list[Rule]]
+
 _FORM_NAMES = ("negative", "stem", "te", "conditional", "volitional", "imperative", "derived", "short causative")
 # What can follow each form, grouped by how the result itself conjugates. A lone "-" is the bare form.
 _AFTER_VERB = {
     "negative": {
         ADJECTIVE: "ない",
         ICHIDAN: "ないでいる",
-        _FINAL: "ず ずに ぬ ねえ ねー なくって ん んかった ねば ないで なきゃ なくちゃ ざる ざるを得ない ないでください へん",
+        FINAL: "ず ずに ぬ ねえ ねー なくって ん んかった ねば ないで なきゃ なくちゃ ざる ざるを得ない ないでください へん",
     },
     "stem": {
-        _MASU: "ます",
+        MASU: "ます",
         ADJECTIVE: "たい やすい にくい づらい がたい",
         ICHIDAN: "すぎる 過ぎる 始める はじめる 続ける つづける かける かねる",
         GODAN: "なさる 終わる",
-        _FINAL: "- なさい たまえ ながら つつ そう がち っぱなし に な",
+        FINAL: "- なさい たまえ ながら つつ そう がち っぱなし に な",
     },
     "te": {
         ICHIDAN: "いる 居る る みる 見る あげる くれる",
         GODAN: "ある おく おる しまう いく 行く く もらう いただく くださる やる いらっしゃる ござる",
         KURU: "くる 来る",
         ADJECTIVE: "ほしい 欲しい",
-        _FINAL: "- ください 下さい から ん ごらん った って",
+        FINAL: "- ください 下さい から ん ごらん った って",
     },
-    "past": {_FINAL: "- ら り", SURU: "りする"},
-    "conditional": {_FINAL: "-"},
-    "volitional": {_FINAL: "-", SURU: "とする", GODAN: "と思う"},
-    "imperative": {_FINAL: "-"},
+    "past": {FINAL: "- ら り", SURU: "りする"},
+    "conditional": {FINAL: "-"},
+    "volitional": {FINAL: "-", SURU: "とする", GODAN: "と思う"},
+    "imperative": {FINAL: "-"},
     "derived": {ICHIDAN: "-"},
     "short causative": {GODAN: "-"},
 }
 # Spoken contractions replace the て or で of the te-form.
 _CONTRACTIONS = {
-    "て": {GODAN: "ちゃう ちまう とく とる", _FINAL: "ちゃ"},
-    "で": {GODAN: "じゃう じまう どく どる", _FINAL: "じゃ"},
+    "て": {GODAN: "ちゃう ちまう とく とる", FINAL: "ちゃ"},
+    "で": {GODAN: "じゃう じまう どく どる", FINAL: "じゃ"},
 }
 _PAST_OF_TE = {"て": "た", "で": "だ"}
 _ADJECTIVE_ENDINGS = {
@@ -103,29 +120,29 @@ _ADJECTIVE_ENDINGS = {
     GODAN: "くなる がる くある くはある",
     SURU: "くする",
     ICHIDAN: "すぎる 過ぎる さすぎる",
-    _FINAL: "く くて くって くちゃ かった かったら かったり ければ けりゃ きゃ かろう さ そう さそう げ",
+    FINAL: "く くて くって くちゃ かった かったら かったり ければ けりゃ きゃ かろう さ そう さそう げ",
 }
 _OTHER_ENDINGS = [
-    _Paradigm("ます", _MASU, {_FINAL: "ました ません ませんでした ましょう まして ましたら ませ ますれば ますまい"}),
-    _Paradigm(
+    Paradigm("ます", MASU, {FINAL: "ました ません ませんでした ましょう まして ましたら ませ ますれば ますまい"}),
+    Paradigm(
         "だ",
-        _COPULA,
+        COPULA,
         {
             ADJECTIVE: "ではない じゃない でない",
             GODAN: "である ではある じゃある",
-            _FINAL: "だった だったら だったり です でした でしたら で なら ならば だろう でしょう",
+            FINAL: "だった だったら だったり です でした でしたら で なら ならば だろう でしょう",
         },
     ),
-    _Paradigm("", NOUN, {_COPULA: "だ"}),
-    _Paradigm("", NA_ADJECTIVE, {_FINAL: "な に さ そう", GODAN: "になる", ICHIDAN: "すぎる"}),
-    _Paradigm("", SURU_NOUN, {SURU: "する", GODAN: "いたす なさる"}),
-    _Paradigm("", _ANY, {ICHIDAN: "ことができる ことが出来る", GODAN: "ようになる ことがある"}),
-    _Paradigm("ある", GODAN, {ADJECTIVE: "ない"}),
-    _Paradigm("れる", ICHIDAN, {_FINAL: "れ"}),
+    Paradigm("", NOUN, {COPULA: "だ"}),
+    Paradigm("", NA_ADJECTIVE, {FINAL: "な に さ そう", GODAN: "になる", ICHIDAN: "すぎる"}),
+    Paradigm("", SURU_NOUN, {SURU: "する", GODAN: "いたす なさる"}),
+    Paradigm("", ANY, {ICHIDAN: "ことができる ことが出来る", GODAN: "ようになる ことがある"}),
+    Paradigm("ある", GODAN, {ADJECTIVE: "ない"}),
+    Paradigm("れる", ICHIDAN, {FINAL: "れ"}),
     # わからない is often said わかんない.
-    _Paradigm("る", GODAN, {ADJECTIVE: "んない", _FINAL: "んねえ"}),
-    _Paradigm("い", ADJECTIVE, _ADJECTIVE_ENDINGS),
-    _Paradigm("いい", ADJECTIVE, _ADJECTIVE_ENDINGS, head="よ"),
+    Paradigm("る", GODAN, {ADJECTIVE: "んない", FINAL: "んねえ"}),
+    Paradigm("い", ADJECTIVE, _ADJECTIVE_ENDINGS),
+    Paradigm("いい", ADJECTIVE, _ADJECTIVE_ENDINGS, head="よ"),
 ]
 # These follow a finished verb or adjective without changing it.
 _CLOSERS = (
@@ -133,7 +150,7 @@ _CLOSERS = (
     "と なら から けど ので のに も は まい そう らしい みたい よう べき かもしれない かもしれません "
     "いい いけない いけません ならない なりません だめ"
 )
-_TE_FORM_BY_GODAN_ROW = {
+TE_FORM_BY_GODAN_ROW = {
     "かきくけこ": "いて",
     "がぎぐげご": "いで",
     "さしすせそ": "して",
@@ -146,7 +163,7 @@ _TE_FORM_BY_GODAN_ROW = {
 }
 
 
-def _godan(row: str, te: str) -> _Verb:
+def _godan(row: str, te: str) -> Verb:
     a, i, u, e, o = tuple(row)
     spoken = "や" if i == "い" else i + "ゃ"
     forms = {
@@ -159,35 +176,37 @@ def _godan(row: str, te: str) -> _Verb:
         "derived": f"{e}る {a}れる {a}せる",
         "short causative": f"{a}す",
     }
-    return _Verb(u, GODAN, forms)
+    return Verb(u, GODAN, forms)
 
 
-def _forms(row: str) -> dict[str, str]:
+def verb_forms(row: str) -> dict[str, str]:
     """A row of a conjugation table, with a cell for each of `_FORM_NAMES`."""
     return dict(zip(_FORM_NAMES, row.split("|"), strict=True))
 
 
-def _verbs() -> Iterator[_Verb]:
-    for row, te in _TE_FORM_BY_GODAN_ROW.items():
+def _verbs() -> Iterator[Verb]:
+    for row, te in TE_FORM_BY_GODAN_ROW.items():
         yield _godan(row, te)
     for go in ("行", "逝", "い", "ゆ"):
-        yield _Verb(go + "く", GODAN, {"te": go + "って"})
+        yield Verb(go + "く", GODAN, {"te": go + "って"})
     for ask in ("問", "請", "乞", "と", "こ"):
-        yield _Verb(ask + "う", GODAN, {"te": ask + "うて"})
+        yield Verb(ask + "う", GODAN, {"te": ask + "うて"})
     for honorific in ("しゃ", "ださ", "下さ", "なさ", "ござ", "仰"):
-        yield _Verb(honorific + "る", GODAN, {"stem": honorific + "い"})
-    yield _Verb("らっしゃる", GODAN, {"te": "らして"})
-    yield _Verb("る", ICHIDAN, _forms("- | - | て | れば りゃ | よう | ろ よ | られる れる させる | さす"))
-    yield _Verb("する", SURU, _forms("し せ | し | して | すれば すりゃ | しよう | しろ せよ | される させる | さす"))
-    yield _Verb("する", SURU, {"derived": "できる 出来る せられる"})
-    # 愛する and its kind borrow these from 愛す.
-    yield _Verb("する", SURU, {"negative": "さ", "volitional": "そう", "derived": "せる", "imperative": "せ"})
-    yield _Verb("ずる", SURU, _forms("じ ぜ | じ | じて | ずれば | じよう | じろ ぜよ | じられる じさせる | じさす"))
-    yield _Verb(
-        "くる", KURU, _forms("こ | き | きて | くれば くりゃ | こよう | こい | こられる これる こさせる | こさす")
+        yield Verb(honorific + "る", GODAN, {"stem": honorific + "い"})
+    yield Verb("らっしゃる", GODAN, {"te": "らして"})
+    yield Verb("る", ICHIDAN, verb_forms("- | - | て | れば りゃ | よう | ろ よ | られる れる させる | さす"))
+    yield Verb(
+        "する", SURU, verb_forms("し せ | し | して | すれば すりゃ | しよう | しろ せよ | される させる | さす")
     )
-    yield _Verb(
-        "来る", KURU, _forms("来 | 来 | 来て | 来れば 来りゃ | 来よう | 来い | 来られる 来れる 来させる | 来さす")
+    yield Verb("する", SURU, {"derived": "できる 出来る せられる"})
+    # 愛する and its kind borrow these from 愛す.
+    yield Verb("する", SURU, {"negative": "さ", "volitional": "そう", "derived": "せる", "imperative": "せ"})
+    yield Verb("ずる", SURU, verb_forms("じ ぜ | じ | じて | ずれば | じよう | じろ ぜよ | じられる じさせる | じさす"))
+    yield Verb(
+        "くる", KURU, verb_forms("こ | き | きて | くれば くりゃ | こよう | こい | こられる これる こさせる | こさす")
+    )
+    yield Verb(
+        "来る", KURU, verb_forms("来 | 来 | 来て | 来れば 来りゃ | 来よう | 来い | 来られる 来れる 来させる | 来さす")
     )
 
 
@@ -195,74 +214,85 @@ def _listed(text: str) -> list[str]:
     return [entry.strip("-") for entry in text.split()]
 
 
-def _paradigms_of(verb: _Verb) -> Iterator[_Paradigm]:
+def _paradigms_of(verb: Verb, endings: Endings) -> Iterator[Paradigm]:
     for form, heads in verb.forms.items():
         for head in _listed(heads):
-            yield _Paradigm(verb.ending, verb.word_class, _AFTER_VERB[form], head)
+            yield Paradigm(verb.ending, verb.word_class, endings.after_verb[form], head)
             if form == "te":
                 stem = head[:-1]
                 te = head[-1]
-                yield _Paradigm(verb.ending, verb.word_class, _CONTRACTIONS[te], stem)
-                yield _Paradigm(verb.ending, verb.word_class, _AFTER_VERB["past"], stem + _PAST_OF_TE[te])
+                yield Paradigm(verb.ending, verb.word_class, endings.contractions[te], stem)
+                yield Paradigm(verb.ending, verb.word_class, endings.after_verb["past"], stem + _PAST_OF_TE[te])
 
 
-def _paradigms() -> Iterator[_Paradigm]:
-    for verb in _verbs():
-        yield from _paradigms_of(verb)
-    yield from _OTHER_ENDINGS
+def _paradigms(endings: Endings) -> Iterator[Paradigm]:
+    for verb in endings.verbs:
+        yield from _paradigms_of(verb, endings)
+    yield from endings.others
+
+
+def standard_endings() -> Endings:
+    """Standard Japanese and its everyday contractions."""
+    return Endings(list(_verbs()), _AFTER_VERB, _CONTRACTIONS, _OTHER_ENDINGS, _CLOSERS)
 
 
 @cache
-def _rules() -> dict[str, list[_Rule]]:
-    """By the suffix that they undo."""
-    rules = {closer: [_Rule(_FINAL, "", _ANY)] for closer in _listed(_CLOSERS)}
-    for paradigm in _paradigms():
+def _standard_rules() -> Rules:
+    return rules_of(standard_endings())
+
+
+def rules_of(endings: Endings) -> Rules:
+    rules = {closer: [Rule(FINAL, "", ANY)] for closer in _listed(endings.closers)}
+    for paradigm in _paradigms(endings):
         for result_class, tails in paradigm.tails.items():
-            rule = _Rule(result_class, paradigm.ending, paradigm.word_class)
+            rule = Rule(result_class, paradigm.ending, paradigm.word_class)
             for tail in _listed(tails):
                 rules.setdefault(paradigm.head + tail, []).append(rule)
     return rules
 
 
-def deinflect(word: str) -> list[Guess]:
+def deinflect(word: str, rules: Rules | None = None) -> list[Guess]:
     """Guesses for a word whose kana are hiragana, the nearest first. The word itself is not among them."""
     if len(word) > _LONGEST_WORD:
         return []
     guesses = []
-    for base, word_class in _undo_all_steps(word):
+    for base, word_class in _undo_all_steps(word, rules or _standard_rules()):
         if base == word:
             continue
         possible = classes_by_shape(base)
-        if word_class == _ANY:
+        if word_class == ANY:
             # A closer tells nothing of the class, except that what it follows conjugates.
-            guesses += [Guess(base, each) for each in _CONJUGATING if each in possible]
+            guesses += [Guess(base, each) for each in CONJUGATING if each in possible]
         elif word_class in possible:
             guesses.append(Guess(base, word_class))
     return list(dict.fromkeys(guesses))
 
 
-def _undo_all_steps(word: str) -> list[Guess]:
+def _undo_all_steps(word: str, rules: Rules) -> list[Guess]:
     """Breadth first: the list grows while it is walked."""
-    pending = [Guess(word, _ANY)]
+    pending = [Guess(word, ANY)]
     polite = _HONORIFIC.match(word)
     if polite:
-        pending += [Guess(polite[1] + "ます", _MASU), Guess(polite[1], SURU_NOUN)]
+        pending += [Guess(polite[1] + "ます", MASU), Guess(polite[1], SURU_NOUN)]
     seen = set(pending)
     for current in pending:
         if len(pending) > _MOST_GUESSES:
             break
-        for guess in _undo_one_step(current):
+        # 指さされる is the passive of 指さす, but the short causative 食べさす has none.
+        if current.base.endswith("さす") and "さされ" in word:
+            continue
+        for guess in _undo_one_step(current, rules):
             if guess not in seen:
                 seen.add(guess)
                 pending.append(guess)
     return pending
 
 
-def _undo_one_step(current: Guess) -> Iterator[Guess]:
+def _undo_one_step(current: Guess, rules: Rules) -> Iterator[Guess]:
     text, word_class = current
     for cut in range(len(text), -1, -1):
-        for rule in _rules().get(text[cut:], ()):
-            if word_class in (_ANY, rule.result_class) and (cut or len(rule.ending) > 1):
+        for rule in rules.get(text[cut:], ()):
+            if word_class in (ANY, rule.result_class) and (cut or len(rule.ending) > 1):
                 yield Guess(text[:cut] + rule.ending, rule.base_class)
 
 
@@ -278,8 +308,8 @@ def classes_by_shape(word: str) -> set[str]:
         classes.add(GODAN)
     if word[-1] == "る" and word[-2:-1] not in _NEVER_BEFORE_ICHIDAN_RU:
         classes.add(ICHIDAN)
-    if word.endswith(("する", "ずる")):
+    if word.endswith(("する", "ずる", "為る")):
         classes.add(SURU)
-    if word.endswith(("くる", "来る")):
+    if word.endswith(("くる", "来る", "來る")):
         classes.add(KURU)
     return classes

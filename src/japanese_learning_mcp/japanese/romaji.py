@@ -106,3 +106,8 @@ def short_sound(hiragana: str) -> str:
             kept += kana
             vowel = _VOWEL_OF.get(kana, "")
     return kept
+
+
+def vowel_of(hiragana: str) -> str:
+    """The vowel of one kana as a letter, or nothing for ん, っ and whatever is not hiragana."""
+    return _VOWEL_OF.get(hiragana, "")

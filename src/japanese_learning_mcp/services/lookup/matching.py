@@ -1,10 +1,10 @@
 """Which saved items a piece of Japanese could be. Matching only ever suggests; `identity` decides."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
-from japanese_learning_mcp.japanese import dictionary, grammar, inflection, romaji, variants
+from japanese_learning_mcp.japanese import dictionary, grammar, inflection, loose_forms, romaji, variants
 from japanese_learning_mcp.japanese.characters import fold_characters
-from japanese_learning_mcp.japanese.normalize import bare, has_japanese, is_kana, readings_conflict, spelling_key
+from japanese_learning_mcp.japanese.normalize import bare, fold, has_japanese, is_kana, readings_conflict, spelling_key
 from japanese_learning_mcp.store import items, keys
 from japanese_learning_mcp.store.rows import Headword, Item
 from japanese_learning_mcp.store.tables import HEADWORDS
@@ -57,17 +57,33 @@ def by_inflection(txn: Txn, text: str) -> list[int]:
     word = spelling_key(text)
     if not has_japanese(word):
         return []
-    classes_by_base: dict[str, set[str]] = {}
-    for base, word_class in inflection.deinflect(word):
-        classes_by_base.setdefault(base, set()).add(word_class)
     plain = keys.find(txn, keys.SPELLING, grammar.plain_forms(word))
     found = [seq for seq in plain if txn.get(HEADWORDS, seq).item_type in ("grammar", "phrase")]
+    found += _by_guesses(txn, inflection.deinflect(word))
+    return list(dict.fromkeys(found))
+
+
+def by_loose_form(txn: Txn, text: str) -> list[int]:
+    """Items of which `text` may be a rough, drawn-out, dialect or literary form, the likeliest first.
+
+    Only search asks. 書きて is classical Japanese, but in an answer it is a slip, and not the item itself.
+    """
+    if not has_japanese(text) or by_spelling(txn, text) or keys.find(txn, keys.READING, [fold(text)]):
+        return []
+    return list(dict.fromkeys(_by_guesses(txn, loose_forms.guesses(text))))
+
+
+def _by_guesses(txn: Txn, guesses: Iterable[inflection.Guess]) -> list[int]:
+    classes_by_base: dict[str, set[str]] = {}
+    for base, word_class in guesses:
+        classes_by_base.setdefault(base, set()).add(word_class)
+    found = []
     for base, classes in classes_by_base.items():
         candidates = keys.find(txn, keys.READING if is_kana(base) else keys.SPELLING, [base])
         if dictionary.conjugates_as(base, classes):
             candidates += by_variant(txn, base)
         found += [seq for seq in candidates if _conjugates_as(txn, seq, classes)]
-    return list(dict.fromkeys(found))
+    return found
 
 
 def named_by(txn: Txn, text: str) -> list[int]:
