@@ -145,3 +145,26 @@ def test_a_looser_match_is_brief_and_carries_its_notes_only_if_they_matched(tuto
     for query in ("橋", "river"):
         [item] = tutor.search_items(query=query)["items"]
         assert item["notes"] == "over a river"
+
+
+@pytest.mark.parametrize(
+    ("copied", "word"),
+    [("社\u2ed1", "社長"), ("\u2ed8空", "青空"), ("\u2eddべる", "食べる"), ("\u2fcaい", "黒い"), ("江\u2f3e", "江戸")],
+)
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_word_with_a_radical_for_a_kanji_is_found_and_offered_but_is_another_item(tutor, copied, word, reverse):
+    first, second = (copied, word) if reverse else (word, copied)
+    saved = tutor.save(first)
+    assert [item["id"] for item in tutor.search_items(query=second)["items"]] == [saved["id"]]
+    result = tutor.upsert_item(item_type="vocabulary", expression=second)
+    assert result["action"] == "created"
+    assert [item["id"] for item in result["similar"]] == [saved["id"]]
+
+
+def test_radicals_are_read_in_inflections_parts_and_meanings(tutor):
+    tutor.save("食べる", "たべる")
+    tutor.save("関\u2ec4弁")
+    tutor.save("ドア", meaning_zh="门")
+    assert tutor.found("\u2eddべなかった") == tutor.found("\u2eddべやがって") == ["食べる"]
+    assert tutor.found("西") == tutor.found("\u2ec4") == ["関\u2ec4弁"]
+    assert tutor.found("\u2ed4") == ["ドア"]
