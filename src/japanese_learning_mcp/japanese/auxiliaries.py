@@ -17,6 +17,7 @@ _FINISHED_FORMS = ("終止形", "連体形")
 _SURE_ENDING = re.compile(
     f"[{KANJI}][ぁ-ゖ]+?(?:[てで]|[っい]た|[んい]だ|ない|ざる|ま[すせ]ん?|ました)(?=[ぁ-ゖ]{{2,}}$)"
 )
+_FUSED_ENDINGS = ("みい", "りい")
 _VERB_CLASSES = (inflection.ICHIDAN, inflection.SURU, inflection.KURU)
 
 
@@ -113,6 +114,7 @@ def is_nonstandard(word: Token | Entry) -> bool:
         return True
     if not word.part_of_speech.is_i_adjective:
         return False
-    if is_kana(word.base):
-        return fold(word.base) not in dictionary.likely_readings(word.standard)
-    return not word.base.endswith("い")
+    # The dictionary has some of these as further readings of the standard spelling.
+    if not word.base.endswith("い") or word.base.endswith(_FUSED_ENDINGS):
+        return True
+    return is_kana(word.base) and fold(word.base) not in dictionary.likely_readings(word.standard)
