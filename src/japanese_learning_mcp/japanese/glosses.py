@@ -4,6 +4,7 @@ Every text here must be folded, so that its punctuation is ASCII wherever NFKC m
 """
 
 import re
+from typing import NamedTuple
 
 from .normalize import KANA, KANJI
 
@@ -19,6 +20,20 @@ _NUMBER = re.compile(r"\d+\.?")
 _EDGES = " ~.-*\"'“”「」『』"
 _OPENING = re.compile("^(?:to be|to|be|an?|the) ")
 _CLOSING = re.compile("(?<=.)的$| (?:something|someone|somebody|sth|sb)$")
+# Stands for an aside while a meaning is split.
+_HELD_OUT = "\ufffc"
+
+
+class Gloss(NamedTuple):
+    """In its shortest form."""
+
+    text: str
+    # What stood in brackets, as in "to miss (a train)".
+    label: str
+
+    def is_like(self, other: "Gloss") -> bool:
+        """Labels tell two glosses apart only if both have one."""
+        return self.text == other.text and (self.label == other.label or not (self.label and other.label))
 
 
 def words_in(text: str) -> list[str]:
@@ -30,10 +45,27 @@ def glosses_in(meaning: str) -> set[str]:
     """Each gloss as it is written, and as a learner would ask for it: without "to", an article or a final 的."""
     glosses = set(meaning.split("\n"))
     for part in _parts_of(meaning):
-        gloss = " ".join(part.split()).strip(_EDGES)
-        shorter = _OPENING.sub("", gloss)
-        glosses.update((gloss, shorter, _CLOSING.sub("", shorter)))
+        glosses.update(_ever_shorter(part))
     return glosses - {""}
+
+
+def labelled_glosses(meaning: str) -> list[Gloss]:
+    """In the order of the meaning."""
+    meaning = meaning.replace(_HELD_OUT, " ")
+    asides = iter(_ASIDE.findall(meaning))
+    glosses = []
+    for part in _BETWEEN_GLOSSES.split(_ASIDE.sub(_HELD_OUT, meaning)):
+        label = " ".join(next(asides)[1:-1] for _ in range(part.count(_HELD_OUT)))
+        text = _ever_shorter(part.replace(_HELD_OUT, " "))[-1]
+        if text and not text.isdigit():
+            glosses.append(Gloss(text, label))
+    return glosses
+
+
+def _ever_shorter(part: str) -> tuple[str, str, str]:
+    gloss = " ".join(part.split()).strip(_EDGES)
+    shorter = _OPENING.sub("", gloss)
+    return gloss, shorter, _CLOSING.sub("", shorter)
 
 
 def _parts_of(meaning: str) -> list[str]:

@@ -1,14 +1,10 @@
 """Comparing meanings, which are lists of glosses in English, Chinese or Japanese."""
 
 import re
-from typing import NamedTuple
 
+from .glosses import Gloss, labelled_glosses
 from .normalize import fold, has_japanese
 
-_LABEL = re.compile(r"[(\[【〔〈]([^()\[\]【】〔〕〈〉]*)[)\]】〕〉]")
-# A comma inside brackets parts no glosses.
-_BETWEEN_GLOSSES = re.compile(r"(?:[,;/、。]|(?<![\d.])\d[.)](?!\d))(?![^(\[【〔〈]*[)\]】〕〉])")
-_OPENING = re.compile(r"^(?:(?:to|be|an?|the) )+")
 _WORD = re.compile("[a-z']+")
 _FILLERS = frozenset("a an the to be of or and one's oneself someone something".split())
 # One of these more or less makes another meaning: "to get on" is not "to get", nor "not yet" "yet".
@@ -18,25 +14,8 @@ _SENSE_CHANGERS = frozenset(
 _NEGATION = re.compile("[不没沒无無非未别別难難]|ない|ません")
 
 
-class Gloss(NamedTuple):
-    """Folded, and without an opening "to" or article."""
-
-    text: str
-    # What stood in brackets, as in "to miss (a train)".
-    label: str
-
-    def is_like(self, other: "Gloss") -> bool:
-        """Labels tell two glosses apart only if both have one."""
-        return self.text == other.text and (self.label == other.label or not (self.label and other.label))
-
-
 def glosses_of(meaning: str | None) -> list[Gloss]:
-    glosses = []
-    for part in _BETWEEN_GLOSSES.split(fold((meaning or "").replace("\n", ";"))):
-        text = _OPENING.sub("", " ".join(_LABEL.sub(" ", part).split())).strip(".!?~ ")
-        if text:
-            glosses.append(Gloss(text, " ".join(_LABEL.findall(part))))
-    return glosses
+    return labelled_glosses(fold((meaning or "").replace("\n", ";")))
 
 
 def also_fits(cue: str | None, other: str | None) -> bool:

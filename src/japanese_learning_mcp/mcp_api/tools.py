@@ -123,8 +123,8 @@ TUTOR_TOOLS = (
         effect="reads",
         budget=Budget(size=4_000, fewest_rows=2),
         description=(
-            "Call first in every conversation about Japanese. Returns the learner's profile, what is due, where the last "
-            "session left off, and their open confusions, recurring mistakes and weak items. Close with record_session."
+            "Call first in every conversation about Japanese. Returns the profile, what is due, where the last session "
+            "left off, and weak points. Close with record_session."
         ),
     ),
     Tool(
@@ -146,8 +146,8 @@ TUTOR_TOOLS = (
         effect="reads",
         budget=Budget(row_width=TEXT_LIMIT),
         description=(
-            "Show one saved item with its state per skill, examples, relations, confusions, and recent mistakes and "
-            "reviews, each with the id that undo_change takes. To find an item use search_items."
+            "Show one saved item with its skills, examples, relations, confusions, and recent mistakes and reviews, "
+            "with ids for undo_change. To find an item use search_items."
         ),
     ),
     Tool(
@@ -168,8 +168,8 @@ TUTOR_TOOLS = (
         effect="reads",
         budget=ANSWER,
         description=(
-            "Report items remembered today (lead with it; no kana), stages, skills (untested is not weak), reviews, streak, mistakes "
-            'and coming load. With an exam_date, goal answers "am I on track?"; give its reason.'
+            "Report items remembered today (lead with it; no kana), stages, skills (untested is not weak), reviews, "
+            'streak, mistakes and coming load. With an exam_date, goal answers "am I on track?"; give its reason.'
         ),
     ),
     Tool(
@@ -251,7 +251,7 @@ TUTOR_TOOLS = (
         budget=ANSWER,
         description=(
             "Find items that lack a meaning in the profile's language or a reading, have a doubtful reading, or are "
-            "saved twice. Use after an import. Items being learned come first, each with its mend. Writes nothing."
+            "saved twice, each with its mend. Use after an import."
         ),
     ),
     Tool(

@@ -57,7 +57,7 @@ class NoArguments(Arguments):
 
 
 class IdempotencyKey(Arguments):
-    idempotency_key: Text | None = Field(None, description="A retry with this key counts once")
+    idempotency_key: Text | None = Field(None, description="A resend with it counts once")
 
 
 class ItemFilters(Arguments):
@@ -72,7 +72,7 @@ class StatusFilters(ItemFilters):
 
 
 class SearchItems(StatusFilters):
-    query: str = Field(max_length=TEXT_LIMIT, description='Word, reading, romaji or meaning; "" lists newest first')
+    query: str = Field(max_length=TEXT_LIMIT, description='Words, reading, romaji or meaning; "" lists newest')
     limit: Limit = Field(PAGE_SIZE, description=_LIMIT)
     offset: Offset = Field(0, description="Rows to skip")
 

@@ -171,6 +171,7 @@ class ProfileView(TypedDict):
 class FoundItem(ItemFields):
     match: str
     notes: str | None
+    version: int | None
     mastery: Mastery | None
     next_due_at: str | None
     relations: list[RelationView] | None

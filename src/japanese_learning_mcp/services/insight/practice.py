@@ -51,8 +51,8 @@ _ABOUT_NEW = (
 )
 _CLOSE = (
     'Close with one record_session, with context="conversation" for any activity: reviews (item_id, review_type, score, '
-    "and for a failure user_answer, expected_answer, error_type), {retries}other slips as mistakes (activity_type, problem_type, user_answer, "
-    "expected_answer), words that they asked about as items, and a summary."
+    "and for a failure user_answer, expected_answer, error_type), {retries}other slips as mistakes (activity_type, "
+    "problem_type, user_answer, expected_answer), words that they asked about as items, and a summary."
 )
 
 

@@ -8,7 +8,8 @@ from japanese_learning_mcp.store.txn import Txn
 
 WARNING = (
     "The answers under affected fit the new value and not the old. They are no longer brought up as "
-    "mistakes, but a review among them still counts for dates and mastery until it is undone. Tell the learner, and if you undo one, grade that answer again."
+    "mistakes, but a review among them still counts for dates and mastery until it is undone. Tell the learner, "
+    "and if you undo one, grade that answer again."
 )
 
 

@@ -8,7 +8,7 @@ from japanese_learning_mcp.store.filters import Filter
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
 
-_MOST_COMPARED = 20
+_MOST_COMPARED = 30
 _VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 
 
@@ -17,7 +17,7 @@ def rivals_of(txn: Txn, item: Item) -> list[Item]:
     if not glosses:
         return []
     others = Filter("s.item <> ? AND s.status <> 'archived'", (item.seq,))
-    found = text_index.find(txn, "meanings", text_index.searchable(glosses[0].text), others, _MOST_COMPARED)
+    found = text_index.find_gloss(txn, text_index.searchable(glosses[0].text), others, _MOST_COMPARED)
     return [other for other in items.load_many(txn, found) if is_rival(txn, item, other)]
 
 

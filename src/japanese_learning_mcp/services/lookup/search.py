@@ -12,6 +12,7 @@ from japanese_learning_mcp.models.results import FoundItem, SearchResult
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items, keys, text_index
 from japanese_learning_mcp.store.filters import Filter, filter_for, unknown_name_warning
+from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.text_index import Needle
@@ -190,6 +191,7 @@ def _found_item(txn: Txn, item: Item, match: str) -> FoundItem:
         **views.fields(item),
         "match": match,
         "notes": None,
+        "version": None,
         "mastery": None,
         "next_due_at": None,
         "relations": None,
@@ -198,7 +200,9 @@ def _found_item(txn: Txn, item: Item, match: str) -> FoundItem:
     if match in ("expression", "notes"):
         found["notes"] = item.notes
     if match == "expression":
-        mistakes = items.newest_rows(txn, MISTAKES, item.seq, _MISTAKES_SHOWN)
+        clauses = f"WHERE item {IN_LIST} AND {REAL_MISTAKE} ORDER BY at DESC, seq DESC LIMIT {_MISTAKES_SHOWN}"
+        mistakes = txn.select(MISTAKES, clauses, (as_json(items.family(txn, item.seq)),))
+        found["version"] = items.version_of(txn, item.seq)
         found["mastery"] = views.mastery(item)
         found["next_due_at"] = iso(item.state.due_at)
         found["relations"] = views.relations_of(txn, item.seq, _RELATIONS_SHOWN)
