@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from japanese_learning_mcp.models import arguments as args
 from japanese_learning_mcp.models.audit import AuditItems
 from japanese_learning_mcp.models.file_tools import ImportItems, MakeFile
+from japanese_learning_mcp.models.passage import AnalyzeText
 from japanese_learning_mcp.models.practice import PlanPractice
 from japanese_learning_mcp.models.terms import TEXT_LIMIT
 from japanese_learning_mcp.models.validation import Arguments
@@ -174,7 +175,7 @@ TUTOR_TOOLS = (
     ),
     Tool(
         run=passage.analyze_text,
-        arguments=args.AnalyzeText,
+        arguments=AnalyzeText,
         title="Check a passage",
         effect="reads",
         budget=ANSWER,

@@ -9,7 +9,6 @@ from .terms import (
     MOST_NEW_PER_DAY,
     PAGE_LIMIT,
     PAGE_SIZE,
-    PASSAGE_LIMIT,
     TEXT_LIMIT,
     WORD_LIMIT,
     ActivityType,
@@ -178,11 +177,6 @@ class SearchHistory(Arguments):
 
 class GetProgress(Arguments):
     days: Annotated[int, NeverZero] = Field(7, ge=1, le=366, description="Days to look back: 1-366, default 7")
-
-
-class AnalyzeText(Arguments):
-    text: str = Field(min_length=1, max_length=PASSAGE_LIMIT, description="Japanese, up to 50,000 characters")
-    limit: Limit = Field(PAGE_SIZE, description="Rows a list: " + _LIMIT)
 
 
 class RecordSession(Arguments):

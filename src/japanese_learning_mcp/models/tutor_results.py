@@ -12,7 +12,6 @@ from .results import (
     FollowUpView,
     FullItem,
     Id,
-    ItemBrief,
     ItemName,
     Mastery,
     MistakeView,
@@ -188,31 +187,6 @@ class Progress(TypedDict):
     coming_load: list[DayLoad]
     goal: Goal | None
     advice: NotRequired[Advice | None]
-
-
-class TextMatch(ItemBrief):
-    surface: str
-    count: int
-    state: str
-    sentence: str | None
-
-
-class UnsavedWord(TypedDict):
-    expression: str
-    count: int
-    sentence: str
-
-
-class TextAnalysis(TypedDict):
-    coverage: float | None
-    content_words: int | None
-    mastered_count: int
-    match_count: int
-    unsaved_count: int | None
-    matches: list[TextMatch]
-    unsaved: list[UnsavedWord]
-    has_more: bool
-    warning: str | None
 
 
 class SavedRow(TypedDict):

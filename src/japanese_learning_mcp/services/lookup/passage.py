@@ -5,9 +5,8 @@ from operator import itemgetter
 
 from japanese_learning_mcp.japanese import dictionary, grammar, passage
 from japanese_learning_mcp.japanese.dictionary import Token
-from japanese_learning_mcp.models.arguments import AnalyzeText
+from japanese_learning_mcp.models.passage import AnalyzeText, TextAnalysis, TextMatch, UnsavedWord
 from japanese_learning_mcp.models.terms import PASS_SCORE
-from japanese_learning_mcp.models.tutor_results import TextAnalysis, TextMatch, UnsavedWord
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import Outline
