@@ -18,6 +18,7 @@ MISSING = (
 # Sudachi refuses long input, and one character can grow to 33 bytes as it normalises.
 _WINDOW = 1_000
 _UNSURE_TAIL = 8
+_MOST_WORDS_REMEMBERED = 20_000
 # Sudachi's split modes.
 _SHORTEST_WORDS = "A"
 _LONGEST_WORDS = "C"
@@ -69,6 +70,19 @@ class PartOfSpeech(NamedTuple):
     @property
     def is_pronoun(self) -> bool:
         return self.kind == "代名詞"
+
+    @property
+    def is_numeral(self) -> bool:
+        return self.subkind == "数詞"
+
+    @property
+    def is_affix(self) -> bool:
+        return self.kind in ("接頭辞", "接尾辞")
+
+    @property
+    def may_be_adverb(self) -> bool:
+        """A noun such as 今 or 毎日, which needs no particle."""
+        return self.detail == "副詞可能"
 
     @property
     def may_be_counter(self) -> bool:
@@ -162,20 +176,16 @@ def available() -> bool:
     return _dictionary() is not None
 
 
-def _tokenizer(mode: str) -> Any:
-    if not hasattr(_per_thread, mode):
-        setattr(_per_thread, mode, _dictionary().tokenizer(mode=mode))
-    return getattr(_per_thread, mode)
-
-
 class _Reader:
     """Splits text into tokens, and asks the dictionary about each word only once."""
 
     def __init__(self, mode: str) -> None:
-        self._tokenizer = _tokenizer(mode)
+        self._tokenizer = _dictionary().tokenizer(mode=mode)
         self._seen: dict[tuple[int, str], Token] = {}
 
     def tokens(self, text: str, offset: int = 0) -> list[Token]:
+        if len(self._seen) > _MOST_WORDS_REMEMBERED:
+            self._seen.clear()
         tokens = []
         for morpheme in self._tokenizer.tokenize(text):
             surface = morpheme.surface()
@@ -187,6 +197,13 @@ class _Reader:
                 word = self._seen[key] = _token_of(morpheme)
             tokens.append(word.at(offset + morpheme.begin()))
         return tokens
+
+
+def _reader(mode: str) -> _Reader:
+    if not hasattr(_per_thread, mode):
+        setattr(_per_thread, mode, _Reader(mode))
+    reader: _Reader = getattr(_per_thread, mode)
+    return reader
 
 
 def _token_of(morpheme: Any) -> Token:
@@ -205,7 +222,7 @@ def tokenize(text: str) -> Iterator[Token]:
     """The words of a text of any length, or none without the dictionary."""
     if not text or not available():
         return
-    reader = _Reader(_LONGEST_WORDS)
+    reader = _reader(_LONGEST_WORDS)
     start = 0
     while start < len(text):
         tokens = reader.tokens(text[start : start + _WINDOW], start)
@@ -225,7 +242,7 @@ def _without_unsure_tail(tokens: list[Token]) -> list[Token]:
 
 def parts_of(compound: Token) -> list[Token]:
     """The shortest words that a token is made of, each with its place in the text."""
-    return _Reader(_SHORTEST_WORDS).tokens(compound.surface, compound.start)
+    return _reader(_SHORTEST_WORDS).tokens(compound.surface, compound.start)
 
 
 class Entry(NamedTuple):
@@ -263,19 +280,21 @@ def _headwords(word: str) -> list[Entry]:
 def _words_of(phrase: str) -> list[Token]:
     if not available():
         return []
-    return _Reader(_LONGEST_WORDS).tokens(phrase[:_WINDOW])
+    return _reader(_LONGEST_WORDS).tokens(phrase[:_WINDOW])
 
 
 def is_dictionary_form(text: str) -> bool:
     return bool(_headwords(text))
 
 
+def may_be_a_name(word: str) -> bool:
+    """Whether some person is called so."""
+    return any(entry.part_of_speech.is_personal_name for entry in _entries(word))
+
+
 def is_mostly_a_name(word: str) -> bool:
     """Nearly every loanword is also someone's name, but the everyday ones have synonyms listed."""
-    entries = _entries(word)
-    if any(entry.has_synonyms for entry in entries):
-        return False
-    return any(entry.part_of_speech.is_personal_name for entry in entries)
+    return may_be_a_name(word) and not any(entry.has_synonyms for entry in _entries(word))
 
 
 def standard_spellings(word: str) -> set[str]:
@@ -324,11 +343,12 @@ def conjugates_as(guess: str, classes: set[str]) -> bool:
 def _listed_classes(word: str) -> set[str]:
     classes: set[str] = set()
     for entry in _headwords(word):
-        classes.update(_classes(entry.part_of_speech))
+        classes.update(classes_of(entry.part_of_speech))
     return classes
 
 
-def _classes(part_of_speech: PartOfSpeech) -> Iterator[str]:
+def classes_of(part_of_speech: PartOfSpeech) -> Iterator[str]:
+    """The classes of `inflection` that such a word has."""
     family = part_of_speech.conjugation.split("-")[0]
     if family in _CLASS_BY_CONJUGATION:
         yield _CLASS_BY_CONJUGATION[family]
