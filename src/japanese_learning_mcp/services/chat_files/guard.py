@@ -36,6 +36,8 @@ class Readable(NamedTuple):
     is_study_material: Callable[[Path], bool]
     # Whether that is quick to tell for a file of this size. If not, it is read when named, but not listed.
     is_quick_to_tell: Callable[[Path, int], bool]
+    # What a refusal says of study material.
+    looks: str = "is an Anki collection or has kana in a fifth of its rows"
 
 
 class Found(NamedTuple):
@@ -208,7 +210,7 @@ class Guard:
         if not is_study_material:
             raise UserError(
                 f"{quote(path.name)} is not read where it is: it is damaged, or does not look like Japanese study "
-                f"material, which is an Anki collection or has kana in a fifth of its rows. {self._how_to_open()}"
+                f"material, which {self._readable.looks}. {self._how_to_open()}"
             )
 
     def _outside(self) -> UserError:

@@ -4,7 +4,6 @@ import re
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -22,17 +21,14 @@ from japanese_learning_mcp.importers.lists import (
 )
 from japanese_learning_mcp.importers.parsed import check_unpacked_size
 
+from . import kana_rows
 from .guard import Readable
 
 _ANKI_SUFFIXES = (".apkg", ".colpkg", ".anki2", ".anki21")
 _SUFFIXES = (*_ANKI_SUFFIXES, ".csv", ".tsv", ".txt", ".xlsx", *reading.JSON_SUFFIXES, *reading.MARKDOWN_SUFFIXES)
-_ROWS_FOR_EACH_WITH_KANA = 5
 _QUICK_TEXT_BYTES = 20_000_000
 _QUICK_WORKBOOK_BYTES = 1_500_000
 _ANKI_TABLES = {"col", "notes", "cards", "revlog"}
-_FULL_WIDTH_KANA = re.compile("[ぁ-ゖァ-ヺ]")
-_ANY_KANA = re.compile("[ぁ-ゖァ-ヺｦ-ｯｱ-ﾝ]")
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 def is_study_material(path: Path) -> bool:
@@ -66,7 +62,7 @@ def _is_study_archive(path: Path) -> bool:
             return True
         check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         sheets = workbook.read_sheets(path, archive)
-    return _has_enough_kana((line.text for lines in sheets.values() for line in lines), _ANY_KANA)
+    return kana_rows.are_enough((line.text for lines in sheets.values() for line in lines), kana_rows.ANY_KANA)
 
 
 def _is_collection(path: Path) -> bool:
@@ -78,36 +74,24 @@ def _is_collection(path: Path) -> bool:
 def _is_study_text(path: Path) -> bool:
     """In the encoding that is detected, never the caller's: read as UTF-16, the `B0` of a password is あ."""
     text, encoding = text_file.read_text(path, None)
-    if encoding in ("utf-16-le", "utf-16-be") and b"\0" not in path.read_bytes():
-        # Every line end has a zero byte in UTF-16, so this guess has run some other text together.
+    if kana_rows.is_run_together(path, encoding):
         return False
-    # Chinese that is taken for Shift-JIS comes out as half-width kana.
-    kana = _ANY_KANA if encoding.startswith("utf") else _FULL_WIDTH_KANA
-    return _has_kana_rows(text, path.suffix.lower(), kana)
-
-
-def _has_enough_kana(rows: Iterable[str], kana: re.Pattern[str]) -> bool:
-    filled = 0
-    with_kana = 0
-    for row in rows:
-        filled += bool(_LETTER_OR_DIGIT.search(row))
-        with_kana += bool(kana.search(row))
-    return with_kana > 0 and with_kana * _ROWS_FOR_EACH_WITH_KANA >= filled
+    return _has_kana_rows(text, path.suffix.lower(), kana_rows.kana_in(encoding))
 
 
 def _has_kana_rows(whole: str, suffix: str, kana: re.Pattern[str]) -> bool:
     """The rows are those that the importer would find, or one kana could vouch for many of them."""
     text = fences.unwrapped(whole).in_place
     if json_text.is_json(text) or suffix in reading.JSON_SUFFIXES:
-        return _has_enough_kana(_records_of(text), kana)
+        return kana_rows.are_enough(_records_of(text), kana)
     if text_header.is_anki_text(text):
         text = text_header.split(text).body
-    if _has_enough_kana(text.splitlines(), kana):
+    if kana_rows.are_enough(text.splitlines(), kana):
         return True
     if not kana.search(text) or '"' not in text or suffix in reading.MARKDOWN_SUFFIXES or markdown.is_markdown(text):
         return False
     # A quoted cell may hold several lines.
-    return _has_enough_kana((line.text for line in delimited.read_lines(text)), kana)
+    return kana_rows.are_enough((line.text for line in delimited.read_lines(text)), kana)
 
 
 def _records_of(text: str) -> list[str]:
