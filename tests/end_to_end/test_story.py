@@ -73,6 +73,7 @@ def test_two_weeks_of_a_chinese_speaking_learner(conversation, clock, database):
         ]
         assert stories.reading_chat(tutor)["unsaved"][1] == {
             "expression": "黙る",
+            "reading": "だまる",
             "count": 2,
             "sentence": stories.PAGE.split("。")[1] + "。",
         }

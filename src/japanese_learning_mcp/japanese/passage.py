@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from . import dictionary, grammar, inflection
+from . import dictionary, grammar, helpers, inflection, readings
 from .dictionary import Token
 from .normalize import fold, has_japanese, is_kana, kanji_in, to_hiragana
 from .variants import kanji_agree
@@ -36,7 +36,7 @@ def is_content_word(tokens: Sequence[Token], index: int) -> bool:
     part_of_speech = token.part_of_speech
     if part_of_speech.kind not in _CONTENT or part_of_speech.subkind in _NUMERALS_AND_AUXILIARY_STEMS:
         return False
-    if token.base in _LIGHT_WORDS or not has_japanese(token.surface):
+    if is_light_word(token) or not has_japanese(token.surface) or helpers.is_helper(tokens, index):
         return False
     if part_of_speech.may_be_dependent and index > 0:
         return not _only_serves(token, tokens[index - 1])
@@ -52,21 +52,18 @@ def _only_serves(token: Token, before: Token) -> bool:
     return token.base == "できる" and before.part_of_speech.is_noun
 
 
-def names_in(tokens: Sequence[Token]) -> set[Token]:
-    """The dictionary calls メロス a name in one sentence and a noun in the next, so for katakana once is always."""
-    names = {token for token in tokens if token.part_of_speech.is_proper_noun}
-    spellings_of_names = {token.surface for token in names}
-    for token, after in pairwise(tokens):
-        if after.surface in ("は", "よ") and _is_katakana(token) and dictionary.is_mostly_a_name(token.surface):
-            spellings_of_names.add(token.surface)
-    for token in tokens:
-        if (token.surface in spellings_of_names or not token.known) and _is_katakana(token):
-            names.add(token)
-    return names
+def is_light_word(token: Token) -> bool:
+    return token.base in _LIGHT_WORDS
 
 
-def _is_katakana(token: Token) -> bool:
-    return is_kana(token.surface) and to_hiragana(token.surface) != token.surface
+def without_inner_spaces(tokens: Sequence[Token]) -> list[Token]:
+    """The spaces of たべて みる and わけでは ない part no phrase. One between two nouns may part a list's entries."""
+    kept = list(tokens[:1])
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        is_space = not token.surface.strip(" \u3000")
+        if not (is_space and (is_function_word(before) or is_function_word(after))):
+            kept.append(token)
+    return [*kept, *tokens[1:][-1:]]
 
 
 def placeless(tokens: Sequence[Token]) -> list[tuple[Token, str]]:
@@ -107,6 +104,32 @@ def headword(token: Token) -> str:
     if token.standard in lemmas(token):
         return token.standard
     return token.base
+
+
+def headword_reading(token: Token) -> str | None:
+    """The dictionary's guess at how `headword` is read, in hiragana: くる for 来た. None if it has no guess."""
+    word = headword(token)
+    if is_kana(word):
+        return to_hiragana(word)
+    if token.part_of_speech.inflects:
+        entries = [entry for entry in dictionary.entries_of(word) if entry.part_of_speech.inflects]
+        entries = [entry for entry in entries if entry.base == word]
+        alike = [entry for entry in entries if entry.part_of_speech.conjugation == token.part_of_speech.conjugation]
+        guesses = [entry.reading for entry in alike or entries]
+    else:
+        guesses = readings.guesses(word)
+    nearest = max(guesses, key=lambda guess: _nearness(guess, token.reading), default=None)
+    if nearest is None and not token.is_inflected:
+        nearest = token.reading
+    if nearest is None or not is_kana(nearest):
+        return None
+    # The dictionary has 言う as it is said, and not as it is spelled.
+    return nearest.removesuffix("ゆう") + "いう" if word.endswith("言う") and nearest.endswith("ゆう") else nearest
+
+
+def _nearness(guess: str, heard: str) -> tuple[bool, int]:
+    shared = [size for size in range(len(heard) + 1) if guess.startswith(heard[:size])]
+    return guess == heard, shared[-1]
 
 
 def same_word_key(token: Token) -> str:

@@ -52,17 +52,18 @@ def _run_tool(
     memory: Memory, tool: Tool, arguments: Mapping[str, Any], context: Context[Any, Any]
 ) -> Mapping[str, Any]:
     """The tool's result before it is fitted to its budget."""
+    call = Call(memory, None, from_thread.check_cancelled, partial(progress.report, context))
     if tool.effect == "reads":
         asked = tool.arguments.parse(arguments)
+        if tool.uses_files:
+            return _run_on_files(tool, call, asked)
         return _read(memory, lambda txn: tool.run(txn, asked))
     own = dict(arguments)
     key = IdempotencyKey.parse({"idempotency_key": own.pop("idempotency_key", None)}).idempotency_key
     sent = tool.arguments.parse(own)
     retry = Retry(key, dict(sent)) if key else None
     if tool.uses_files:
-        return _run_on_files(
-            tool, Call(memory, retry, from_thread.check_cancelled, partial(progress.report, context)), sent
-        )
+        return _run_on_files(tool, call._replace(retry=retry), sent)
     return dict(memory.write(tool.name, lambda txn: tool.run(txn, sent), retry, from_thread.check_cancelled))
 
 

@@ -13,7 +13,7 @@ from japanese_learning_mcp.models.validation import Arguments
 from japanese_learning_mcp.services import curation, item_service, mistake_service, profile_service, relation_service
 from japanese_learning_mcp.services.changes import undo
 from japanese_learning_mcp.services.insight import audit, briefing, history, practice, progress
-from japanese_learning_mcp.services.lookup import passage, search
+from japanese_learning_mcp.services.lookup import search
 from japanese_learning_mcp.services.study import due_reviews, grading, sessions
 
 from . import file_tools
@@ -174,15 +174,16 @@ TUTOR_TOOLS = (
         ),
     ),
     Tool(
-        run=passage.analyze_text,
+        run=file_tools.analyze_text,
         arguments=AnalyzeText,
         title="Check a passage",
         effect="reads",
         budget=ANSWER,
+        uses_files=True,
         description=(
-            "Compare a Japanese passage with the memory: coverage (share saved and known), the saved items in it, and "
-            "its most frequent unsaved words. Check a grammar match against its sentence. Saves nothing: save chosen words "
-            "with record_session under one source, for get_due_reviews to quiz."
+            "Compare Japanese text or a file with the memory: coverage (share saved and known), the saved items in it, and "
+            "its most frequent unsaved words (reading is the dictionary's guess). Check a match against its sentence. "
+            "Saves nothing: save chosen words with record_session under one source, for get_due_reviews to quiz."
         ),
     ),
     Tool(

@@ -1,37 +1,36 @@
-"""A passage against the memory: `analyze_text`."""
+"""A passage against the memory: the result of `analyze_text`."""
 
 from collections.abc import Sequence
 from operator import itemgetter
 
-from japanese_learning_mcp.japanese import dictionary, grammar, passage
+from japanese_learning_mcp.japanese import dictionary, grammar, names, passage
 from japanese_learning_mcp.japanese.dictionary import Token
-from japanese_learning_mcp.models.passage import AnalyzeText, TextAnalysis, TextMatch, UnsavedWord
+from japanese_learning_mcp.models.passage import TextAnalysis, TextMatch, UnsavedWord
 from japanese_learning_mcp.models.terms import PASS_SCORE
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import Outline
 from japanese_learning_mcp.store.txn import Txn
 
-from . import confusions
+from . import confusions, sounds
 from .spotting import Occurrence, Spotter
 
 _LISTED_STATES = ("due", "confused", "learning", "backlog")
 
 
-def analyze_text(txn: Txn, sent: AnalyzeText) -> TextAnalysis:
+def analyze(txn: Txn, text: str, tokens: Sequence[Token], limit: int) -> TextAnalysis:
     """Which saved items a text holds, which of its words are not saved, and how much of it the learner knows."""
     txn.let_go()
     spotter = Spotter(txn)
-    tokens = list(dictionary.tokenize(sent.text))
-    words = _without_parts_of_patterns(spotter, list(spotter.words(sent.text, tokens)))
-    places = _by_item([*words, *spotter.kanji(sent.text)])
+    words = _without_parts_of_patterns(spotter, list(spotter.words(text, tokens)))
+    places = _by_item([*words, *spotter.kanji(text)])
     states = {seq: _state(txn, spotter.item(seq)) for seq in places}
     matches = [seq for seq, state in states.items() if state in _LISTED_STATES]
     matches.sort(key=lambda seq: (_LISTED_STATES.index(states[seq]), spotter.item(seq).is_kanji, -len(places[seq])))
 
-    content = _content_words(sent.text, tokens)
+    content = _content_words(text, passage.without_inner_spaces(tokens))
     saved, known = _covered(spotter, words)
-    unsaved = _unsaved(sent.text, [token for token in content if not _lies_in(token, saved)])
+    unsaved = _unsaved(text, [token for token in content if not _lies_in(token, saved)])
     known_count = sum(_lies_in(token, known) for token in content)
     result: TextAnalysis = {
         "coverage": round(known_count / max(len(content), 1), 3),
@@ -39,9 +38,9 @@ def analyze_text(txn: Txn, sent: AnalyzeText) -> TextAnalysis:
         "mastered_count": list(states.values()).count("mastered"),
         "match_count": len(matches),
         "unsaved_count": len(unsaved),
-        "matches": [_match(txn, spotter.item(seq), sent.text, places[seq]) for seq in matches[: sent.limit]],
-        "unsaved": unsaved[: sent.limit],
-        "has_more": max(len(matches), len(unsaved)) > sent.limit,
+        "matches": [_match(txn, spotter.item(seq), text, places[seq]) for seq in matches[:limit]],
+        "unsaved": unsaved[:limit],
+        "has_more": max(len(matches), len(unsaved)) > limit,
         "warning": None,
     }
     if not dictionary.available():
@@ -71,11 +70,13 @@ def _by_item(occurrences: Sequence[Occurrence]) -> dict[int, list[Occurrence]]:
 
 
 def _content_words(text: str, tokens: Sequence[Token]) -> list[Token]:
-    names = passage.names_in(tokens)
+    proper_nouns = names.names_in(tokens)
+    people = names.people_in(tokens)
     frozen = grammar.frozen_stem_ends(text)
     words = []
     for index, token in enumerate(tokens):
-        if passage.is_content_word(tokens, index) and token not in names and token.end not in frozen:
+        is_name = token in proper_nouns or token.start in people
+        if passage.is_content_word(tokens, index) and not is_name and token.end not in frozen:
             words.append(token)
     return words
 
@@ -91,8 +92,8 @@ def _state(txn: Txn, item: Outline) -> str:
 def _match(txn: Txn, item: Outline, text: str, places: Sequence[Occurrence]) -> TextMatch:
     first = places[0]
     sentence = None
-    if item.item_type == "grammar":
-        # The same kana can be a pattern or a coincidence (ものの), so the tutor gets the means to check.
+    if item.item_type == "grammar" or sounds.is_by_sound(item, text[first.start : first.end]):
+        # The same kana can be the item or a coincidence (ものの, はし), so the tutor gets the means to check.
         sentence = passage.sentence_around(text, first.start, first.end)
     return {
         **views.brief(txn, items.load(txn, item.seq)),
@@ -126,6 +127,11 @@ def _unsaved(text: str, tokens: Sequence[Token]) -> list[UnsavedWord]:
         key = passage.same_word_key(token)
         if key not in words:
             sentence = passage.sentence_around(text, token.start, token.end)
-            words[key] = {"expression": passage.headword(token), "count": 0, "sentence": sentence}
+            words[key] = {
+                "expression": passage.headword(token),
+                "reading": passage.headword_reading(token),
+                "count": 0,
+                "sentence": sentence,
+            }
         words[key]["count"] += 1
     return sorted(words.values(), key=itemgetter("count"), reverse=True)

@@ -1,15 +1,18 @@
 """Finding every place where a saved item occurs in a passage."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from japanese_learning_mcp.japanese import dictionary, grammar, passage
+from japanese_learning_mcp.japanese import dictionary, grammar, helpers, names, passage
 from japanese_learning_mcp.japanese.dictionary import Token
 from japanese_learning_mcp.japanese.normalize import (
+    KANJI,
     bare,
     fold,
     has_japanese,
+    is_kana,
     kanji_in,
     share_a_reading,
     starts_with_tilde,
@@ -18,7 +21,7 @@ from japanese_learning_mcp.store import items, keys
 from japanese_learning_mcp.store.rows import Outline
 from japanese_learning_mcp.store.txn import Txn
 
-from . import matching
+from . import matching, sounds
 from .gapped import Forms, PatternFinder, Spellings
 from .saved_spellings import SavedSpellings
 
@@ -26,7 +29,10 @@ _MOST_WORDS_IN_ITEM = 40
 # Two short words can spell a third by accident (は and し); three, or a saved phrase, hardly ever do.
 _WORDS_TO_TRUST_RESPELLING = 3
 _LONGEST_WORD_WITHOUT_DICTIONARY = 16
+_LONGEST_ENDING = 3
 _PARTICLES_IN_IDIOMS = ("を", "が", "に")
+# Without the dictionary, a name is known only by its honorific.
+_NAME_BY_SHAPE = re.compile(f"[{KANJI}]{{2,5}}(?=さん|くん|ちゃん)")
 
 
 class Occurrence(NamedTuple):
@@ -51,10 +57,16 @@ class Spotter:
         self._step = cache(self._step_uncached)
         self._extendable = cache(self._extendable_uncached)
         self._word_items = cache(self._word_items_uncached)
+        self._begins_a_spelling = cache(self._begins_a_spelling_uncached)
+        self._items_by_shape = cache(self._items_by_shape_uncached)
+        self._needs_a_word_of_its_own = cache(self._needs_a_word_of_its_own_uncached)
 
     def words(self, text: str, tokens: Sequence[Token]) -> Iterator[Occurrence]:
         """The places of all items but kanji."""
-        found = self._in_tokens(tokens) if dictionary.available() else self._without_dictionary(text)
+        if dictionary.available():
+            found = self._outside_names(passage.without_inner_spaces(tokens))
+        else:
+            found = self._without_dictionary(text)
         false_starts = grammar.false_prohibition_starts(text)
         false_ends = grammar.frozen_stem_ends(text)
         return (place for place in found if place.start not in false_starts and place.end not in false_ends)
@@ -68,6 +80,20 @@ class Spotter:
             for seq in saved.get(character, ()):
                 yield Occurrence(seq, start, start + 1, start + 1)
 
+    def _outside_names(self, tokens: Sequence[Token]) -> Iterator[Occurrence]:
+        people = names.people_in(tokens)
+        for place in self._in_tokens(tokens):
+            name = people.get(place.start)
+            if name is None or place.end > name.end or self._is_the_name(place, name):
+                yield place
+
+    def _is_the_name(self, place: Occurrence, name: names.Name) -> bool:
+        """A saved 田中 is the person. A saved 森 is the forest, and not 森さん."""
+        if (place.start, place.end) != name:
+            return False
+        entries = [entry for each in keys.spellings_of(self.item(place.item)) for entry in dictionary.entries_of(each)]
+        return all(entry.part_of_speech.is_proper_noun for entry in entries)
+
     def _in_tokens(self, tokens: Sequence[Token]) -> Iterator[Occurrence]:
         words = passage.placeless(tokens)
         inner = cache(passage.spellings)
@@ -76,6 +102,8 @@ class Spotter:
         for index, (token, ending) in enumerate(words):
             whole_word_items = self._word_items(token, ending)
             for seq in whole_word_items:
+                if self._needs_a_word_of_its_own(seq, token) and helpers.is_helper(tokens, index):
+                    continue
                 if not self._is_coincidence(seq, tokens, index, index):
                     yield _occurrence(seq, tokens, index, index)
             if not whole_word_items:
@@ -89,25 +117,37 @@ class Spotter:
 
     def _without_dictionary(self, text: str) -> Iterator[Occurrence]:
         """With no word boundaries to go by, the longest saved spelling or inflection at each place wins."""
+        in_names = {position for name in _NAME_BY_SHAPE.finditer(text) for position in range(*name.span())}
         start = 0
         while start < len(text):
             end, found = self._longest_from(text, start)
-            for item in found:
-                yield Occurrence(item.seq, start, end, end)
+            if start not in in_names or len(kanji_in(text[start:end])) > 1:
+                for item in found:
+                    yield Occurrence(item.seq, start, end, end)
             start = end
 
     def _longest_from(self, text: str, start: int) -> tuple[int, list[Outline]]:
-        if not has_japanese(text[start]) or not self._saved.begins_one(fold(text[start])):
-            return start + 1, []
-        for size in range(min(_LONGEST_WORD_WITHOUT_DICTIONARY, len(text) - start), 0, -1):
-            word = fold(text[start : start + size])
-            seqs = self._saved.items(word)
-            if not seqs and kanji_in(word) and self._saved.begins_one(word[: max(1, size - 3)]) and bare(word) == word:
-                seqs = self._inflected(word)
-            found = self._non_kanji(seqs)
-            if found:
-                return start + size, found
+        longest = min(_LONGEST_WORD_WITHOUT_DICTIONARY, len(text) - start)
+        begun = 0
+        while begun < longest and self._begins_a_spelling(text[start : start + begun + 1]):
+            begun += 1
+        if begun and has_japanese(text[start]):
+            for size in range(min(longest, begun + _LONGEST_ENDING), 0, -1):
+                found = self._items_by_shape(text[start : start + size])
+                if found:
+                    return start + size, found
         return start + 1, []
+
+    def _begins_a_spelling_uncached(self, text: str) -> bool:
+        return self._saved.begins_one(fold(text))
+
+    def _items_by_shape_uncached(self, text: str) -> list[Outline]:
+        word = fold(text)
+        seqs = self._saved.items(word)
+        may_be_inflected = kanji_in(word) and (len(word) == 1 or is_kana(word[-1]))
+        if not seqs and may_be_inflected and bare(word) == word:
+            seqs = self._inflected(word)
+        return self._non_kanji(seqs)
 
     def _word_items_uncached(self, token: Token, ending: str) -> list[int]:
         if passage.is_function_word(token):
@@ -115,13 +155,27 @@ class Spotter:
         if not any(map(str.isalnum, token.surface)):
             return []
         for lemma in passage.lemmas(token, ending):
-            found = self._non_kanji(self._saved.items(fold(lemma))) or self._non_kanji(self._variants(lemma))
+            spelled = self._non_kanji(self._saved.items(fold(lemma)))
+            found = _likeliest(token, lemma, spelled) if spelled else self._respelled(token, lemma)
             if found:
-                return [item.seq for item in _likeliest(token, lemma, found)]
+                return [item.seq for item in found]
         if kanji_in(token.surface):
             return []
         # A greeting is saved as it is said: ください, not くださる.
         return self._saved.items(fold(token.surface))
+
+    def _respelled(self, token: Token, lemma: str) -> Sequence[Outline]:
+        found = _likeliest(token, lemma, self._non_kanji(self._variants(lemma)))
+        if kanji_in(token.surface):
+            return found
+        return [item for item in found if sounds.may_be(item, token)]
+
+    def _needs_a_word_of_its_own_uncached(self, seq: int, token: Token) -> bool:
+        """A helper in kana is only a pattern, an ending such as ～続ける, or an item that is saved in those kana."""
+        item = self.item(seq)
+        if item.item_type == "grammar" or sounds.is_affix(item):
+            return False
+        return sounds.is_spelled_otherwise(item, token)
 
     def _function_word_items(self, token: Token) -> list[int]:
         """The particle から is neither 空 nor カラ."""
@@ -210,7 +264,7 @@ def _likeliest(token: Token, lemma: str, found: Sequence[Outline]) -> Sequence[O
 def _is_believable(item: Outline, words: Sequence[Token]) -> bool:
     if item.item_type in ("grammar", "phrase") or starts_with_tilde(item.expression):
         return True
-    if passage.is_function_word(words[0]):
+    if passage.is_function_word(words[0]) or words[0].part_of_speech.kind == "接尾辞":
         return False
     if len(words) >= _WORDS_TO_TRUST_RESPELLING:
         return True
