@@ -179,10 +179,12 @@ class MemoryMachine(RuleBasedStateMachine):
     @rule(
         word=WORDS,
         status=st.sampled_from([None, "backlog", "mastered", "archived"]),
-        meaning=st.sampled_from([None, "a", "b"]),
+        meaning=st.sampled_from([None, "x", "y"]),
     )
     def upsert(self, word, status, meaning):
-        result = self.tutor.upsert_item(**vocabulary(word, status=status, meaning_en=meaning, focus=not status))
+        result = self.tutor.upsert_item(
+            **vocabulary(word, status=status, meaning_en=meaning, source=meaning, focus=not status)
+        )
         self.model.note_upsert(result, word, result["item"]["id"])
 
     @rule(word=WORDS, skill=st.sampled_from(SKILLS), value=st.sampled_from([0.3, 0.9]))
@@ -203,7 +205,10 @@ class MemoryMachine(RuleBasedStateMachine):
         at = self.now - days_ago * DAY
         grade = {"review_type": review_type, "score": score}
         result = self.tutor.record_session(
-            items=[vocabulary(word, tags=[review_type])], reviews=[{"item_id": word, **grade}], occurred_at=iso(at)
+            items=[vocabulary(word, tags=[review_type])],
+            reviews=[{"item_id": word, **grade}],
+            occurred_at=iso(at),
+            context="conversation",
         )
         item = result["items"][0]["id"]
         self.model.note_upsert(result, word, item)
@@ -216,7 +221,7 @@ class MemoryMachine(RuleBasedStateMachine):
             return
         at = self.now - days_ago * DAY
         grade = {"review_type": review_type, "score": score}
-        result = self.tutor.submit_review(item_id=word, reviewed_at=iso(at), user_answer="ちがう", **grade)
+        result = self.tutor.submit_review(item_id=word, reviewed_at=iso(at), user_answer="x", **grade)
         self.model.note(result, Reviewed, item=item, id=result["review"]["id"], at=at, entered_at=self.now, **grade)
 
     @rule(first=WORDS, second=WORDS)
@@ -254,6 +259,10 @@ class MemoryMachine(RuleBasedStateMachine):
     @rule(scheduler=st.sampled_from(["fixed", "fsrs"]))
     def switch(self, scheduler):
         self.model.note(self.tutor.update_profile(scheduler=scheduler), Switched, scheduler=scheduler)
+
+    @rule(skills=st.lists(st.sampled_from(SKILLS), max_size=2), deck=st.sampled_from("xy"))
+    def choose_skills_and_a_deck(self, skills, deck):
+        self.model.note(self.tutor.update_profile(skills=skills, external_sources=[deck]))
 
     @rule(minutes=st.sampled_from([1, 700, 5000]))
     def wait(self, minutes):

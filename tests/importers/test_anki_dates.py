@@ -337,3 +337,25 @@ def test_each_real_package_gives_the_dates_of_its_cards(cli, database, path):
         (due - created) // DAY for (due,) in sql(database, "SELECT due_at FROM item_state WHERE due_at ORDER BY item")
     ]
     assert days == [7, 78, 76, 0, 3, 110, 68]
+
+
+def test_a_deck_that_stays_in_anki_is_known_here_and_queued_only_after_a_failure_here(tutor, anki, card, import_anki):
+    def is_queued():
+        return bool(tutor.queue(include_not_due=True))
+
+    import_anki()
+    tutor.update_profile(external_sources=[tutor.item("橋")["source"]])
+    assert "context" not in tutor.get_item(item_id="橋")["reviews"][0]
+    assert tutor.get_progress()["remembered"] == 1
+    assert not is_queued()
+    answer(anki, card, AGAIN)
+    import_anki()
+    assert tutor.get_progress()["remembered"] == 0
+    assert not is_queued()
+    tutor.review("橋", 1)
+    assert is_queued()
+    # Times are whole seconds.
+    time.sleep(1.1)
+    answer(anki, card, GOOD)
+    import_anki()
+    assert not is_queued()

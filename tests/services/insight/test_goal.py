@@ -93,6 +93,15 @@ def test_ordinary_failures_do_not_put_a_finished_learner_behind_but_an_overdue_p
     assert goal["reason"].startswith("100 items are overdue, more than the 5 reviews")
 
 
+def test_an_overdue_pile_is_behind_even_before_a_verdict_is_earned(tutor, clock):
+    aim(tutor, "N1", days=300)
+    tutor.record_session(items=[vocabulary("語")], reviews=[{"item_id": "語", "review_type": "recall", "score": 3}])
+    clock.advance(days=7)
+    assert "on_track" not in goal_of(tutor)
+    clock.advance(days=1)
+    assert goal_of(tutor)["on_track"] is False
+
+
 def test_the_syllabus_counts_a_word_in_any_spelling_but_not_its_homograph(tutor):
     aim(tutor, "N5", days=200)
     tutor.save("学校", status="mastered")
