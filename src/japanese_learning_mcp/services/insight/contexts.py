@@ -23,6 +23,8 @@ class _Share(NamedTuple):
     passed: int = 0
     # How many FSRS thought would pass.
     expected: float = 0
+    # One quiz may check two passes, which then stand or fall together.
+    trials: int = 0
 
     @property
     def share(self) -> float | None:
@@ -45,10 +47,10 @@ def too_kind(txn: Txn, days: int = _FEWEST_DAYS) -> str | None:
     if talked.share is None:
         return None
     answered = _answers_in_conversation(txn, days)
-    # The fixed table aims at no retention, so the yardstick is what FSRS expected at each check.
-    expected = talked.expected / talked.cases
+    # The fixed table aims at no retention, so less may be expected of it, as FSRS tells for each check.
+    expected = min(talked.expected / talked.cases, txn.profile.desired_retention)
     if answered.share is not None and answered.share >= _HARDLY_EVER_FAILS:
-        expected = max(expected, txn.profile.desired_retention)
+        expected = txn.profile.desired_retention
     if not _is_clearly_under(talked, expected):
         return None
     # A learner who simply forgets more fails more everywhere. Kind grading shows as failing only at the check.
@@ -65,7 +67,7 @@ def _is_clearly_under(found: _Share, expected: float, its_cases: float = math.in
     """`its_cases` is how many cases `expected` was measured on."""
     share = found.passed / found.cases
     middle = (share + expected) / 2
-    error = math.sqrt(middle * (1 - middle) * (1 / found.cases + 1 / its_cases))
+    error = math.sqrt(middle * (1 - middle) * (1 / found.trials + 1 / its_cases))
     return expected - share >= max(_LEAST_GAP, _STANDARD_ERRORS * error)
 
 
@@ -83,9 +85,11 @@ def _window(txn: Txn, days: int) -> Period:
 def _checked(txn: Txn, days: int) -> dict[str, _Share]:
     """For each context, its passes that were checked in the window, and how many of them held."""
     checked: dict[str, _Share] = dict.fromkeys(CONTEXTS, _Share())
-    sql = """SELECT context, sum(passes), sum(held), sum(expected) / 1000.0 FROM checks
+    sql = """SELECT context, sum(passes), sum(held), sum(expected) / 1000.0, count(*) FROM checks
              WHERE day BETWEEN ? AND ? GROUP BY day, context"""
-    for context, passes, held, expected in txn.rows(sql, _window(txn, days)):
+    for context, passes, held, expected, trials in txn.rows(sql, _window(txn, days)):
         before = checked[context]
-        checked[context] = _Share(before.cases + passes, before.passed + held, before.expected + expected)
+        checked[context] = _Share(
+            before.cases + passes, before.passed + held, before.expected + expected, before.trials + trials
+        )
     return checked
