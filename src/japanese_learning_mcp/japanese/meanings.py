@@ -1,6 +1,7 @@
 """Comparing meanings, which are lists of glosses in English, Chinese or Japanese."""
 
 import re
+from functools import lru_cache
 
 from .glosses import Gloss, labelled_glosses
 from .normalize import fold, has_japanese
@@ -14,8 +15,9 @@ _SENSE_CHANGERS = frozenset(
 _NEGATION = re.compile("[不没沒无無非未别別难難]|ない|ません")
 
 
-def glosses_of(meaning: str | None) -> list[Gloss]:
-    return labelled_glosses(fold((meaning or "").replace("\n", ";")))
+@lru_cache(maxsize=4_096)
+def glosses_of(meaning: str | None) -> tuple[Gloss, ...]:
+    return tuple(labelled_glosses(fold((meaning or "").replace("\n", ";"))))
 
 
 def also_fits(cue: str | None, other: str | None) -> bool:

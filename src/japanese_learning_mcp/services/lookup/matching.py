@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from japanese_learning_mcp.japanese import dictionary, grammar, inflection, loose_forms, romaji, variants
+from japanese_learning_mcp.japanese import dictionary, grammar, inflection, romaji, variants
 from japanese_learning_mcp.japanese.characters import fold_characters
 from japanese_learning_mcp.japanese.normalize import bare, fold, has_japanese, is_kana, readings_conflict, spelling_key
 from japanese_learning_mcp.store import items, keys
@@ -70,6 +70,9 @@ def by_loose_form(txn: Txn, text: str) -> list[int]:
     """
     if not has_japanese(text) or by_spelling(txn, text) or keys.find(txn, keys.READING, [fold(text)]):
         return []
+    # Its tables take 12 ms to compile, which no start should wait for.
+    from japanese_learning_mcp.japanese import loose_forms
+
     return list(dict.fromkeys(_by_guesses(txn, loose_forms.guesses(text))))
 
 

@@ -1,27 +1,32 @@
 """Saved items that mean the same, so that asking for one by its meaning may rightly bring the other."""
 
+from itertools import islice
+
 from japanese_learning_mcp.japanese import meanings
 from japanese_learning_mcp.japanese.normalize import bare
 from japanese_learning_mcp.services import views
-from japanese_learning_mcp.store import items, text_index
+from japanese_learning_mcp.store import text_index
 from japanese_learning_mcp.store.filters import Filter
-from japanese_learning_mcp.store.rows import Item
+from japanese_learning_mcp.store.rows import ItemRow
+from japanese_learning_mcp.store.tables import ITEMS
 from japanese_learning_mcp.store.txn import Txn
 
 _MOST_COMPARED = 30
 _VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 
 
-def rivals_of(txn: Txn, item: Item) -> list[Item]:
+def rivals_of(txn: Txn, item: ItemRow, limit: int) -> list[ItemRow]:
+    """The shortest first."""
     glosses = meanings.glosses_of(views.meaning(txn, item))
     if not glosses:
         return []
     others = Filter("s.item <> ? AND s.status <> 'archived'", (item.seq,))
     found = text_index.find_gloss(txn, text_index.searchable(glosses[0].text), others, _MOST_COMPARED)
-    return [other for other in items.load_many(txn, found) if is_rival(txn, item, other)]
+    candidates = (txn.get(ITEMS, seq) for seq in found)
+    return list(islice((other for other in candidates if is_rival(txn, item, other)), limit))
 
 
-def is_rival(txn: Txn, asked: Item, other: Item) -> bool:
+def is_rival(txn: Txn, asked: ItemRow, other: ItemRow) -> bool:
     """Whether `other` is a right answer to the meaning that this learner is shown for `asked`."""
     # The question says whether it wants a word, a pattern, a kanji or a kana.
     if asked.item_type != other.item_type and not {asked.item_type, other.item_type} <= {"vocabulary", "phrase"}:
@@ -34,7 +39,7 @@ def is_rival(txn: Txn, asked: Item, other: Item) -> bool:
     return meanings.also_fits(ours, theirs)
 
 
-def _is_verb_and_noun(first: str, second: str, second_item: Item) -> bool:
+def _is_verb_and_noun(first: str, second: str, second_item: ItemRow) -> bool:
     """合う is "to match", and 試合 a "match"."""
     may_be_verb = second.lower().startswith("to ") or bare(second_item.expression).endswith(_VERB_ENDINGS)
     return first.lower().startswith("to ") and not may_be_verb

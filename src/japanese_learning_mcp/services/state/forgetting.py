@@ -30,7 +30,7 @@ class Trace(NamedTuple):
     stability: float
     last_day: str
     due_day: str
-    # By each review's seq, the chance of recall just before it.
+    # By the seq of each review that has a context, the chance of recall just before it.
     chances: Mapping[int, float]
 
 
@@ -59,7 +59,8 @@ def trace_of(reviews: Sequence[Review], retention: float) -> Trace:
             outcomes_today.clear()
             # FSRS floors elapsed time to 24 hours, so it is shown whole study days.
             moment = datetime.fromisoformat(day).replace(tzinfo=UTC)
-        chances[review.seq] = scheduler.get_card_retrievability(card, moment)
+        if review.context:
+            chances[review.seq] = scheduler.get_card_retrievability(card, moment)
         # Anki's repeats are spaced steps, which FSRS was fitted on. A repeat in a chat may follow its answer at once.
         if review.anki_id or review.passed not in outcomes_today:
             outcomes_today.add(review.passed)

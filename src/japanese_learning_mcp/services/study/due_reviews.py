@@ -113,7 +113,7 @@ def queue_row(queue: Queue, item: Item, reason: str, review_type: str | None) ->
 def _also_fits(txn: Txn, item: Item, skill: str) -> list[ItemBrief] | None:
     if skill != "recall":
         return None
-    return [views.brief(txn, other) for other in rivals.rivals_of(txn, item)[:_RIVALS_SHOWN]] or None
+    return [views.brief(txn, other) for other in rivals.rivals_of(txn, item, _RIVALS_SHOWN)] or None
 
 
 def last_slip(queue: Queue, item: Item) -> Slip | None:
