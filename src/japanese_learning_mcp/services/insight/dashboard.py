@@ -24,7 +24,7 @@ _EXAMPLES_PER_TYPE = 3
 
 
 def dashboard(txn: Txn) -> Dashboard:
-    month = progress.progress(txn, _MONTH_DAYS)
+    month = progress.progress(txn, _MONTH_DAYS, with_goal=False)
     months = "SELECT substr(study_day, 1, 7), count(*) FROM reviews WHERE withdrawn_by IS NULL GROUP BY 1"
     sessions = txn.select(SESSIONS, "WHERE withdrawn_by IS NULL ORDER BY at DESC, seq DESC")
     confused = txn.column("SELECT item FROM item_state WHERE confused_at IS NOT NULL")
@@ -32,7 +32,7 @@ def dashboard(txn: Txn) -> Dashboard:
         briefing=briefing.get_briefing(txn, NoArguments()),
         week=progress.progress(txn, 7),
         month=month,
-        year=progress.progress(txn, 366),
+        year=progress.progress(txn, 366, with_goal=False),
         queue=get_due_reviews(txn, GetDueReviews.parse({"limit": _QUEUE_ROWS}))["items"],
         is_heavy=workload.heavy_load(txn) is not None,
         confusions=confusions.open_confusions(txn, _CONFUSED_ITEMS),

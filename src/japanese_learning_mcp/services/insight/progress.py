@@ -46,8 +46,8 @@ def get_progress(txn: Txn, sent: GetProgress) -> Progress:
     return result
 
 
-def progress(txn: Txn, days: int) -> Progress:
-    """The figures for the last `days` study days, today included."""
+def progress(txn: Txn, days: int, *, with_goal: bool = True) -> Progress:
+    """The figures for the last `days` study days, today included. The goal costs more than all the rest."""
     period = last_days(txn, days)
     counts = _review_counts(txn, period)
     reviews = sum(count.reviews for count in counts)
@@ -79,7 +79,7 @@ def progress(txn: Txn, days: int) -> Progress:
         "due_count": queue.due_count(),
         "new_count": queue.new_count(),
         "coming_load": _coming_load(txn),
-        "goal": goal(txn, period),
+        "goal": goal(txn, period) if with_goal else None,
     }
 
 
