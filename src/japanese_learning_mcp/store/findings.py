@@ -31,5 +31,5 @@ class Findings(NamedTuple):
         txn.conn.executemany(f"INSERT INTO {self.table} VALUES (?{', ?' * len(self.columns)})", new)
 
 
-CHECKS = Findings("checks", ("day", "context", "passes", "held", "expected"))
+CHECKS = Findings("checks", ("day", "context", "passes", "held"))
 EXCUSED_MISTAKES = Findings("excused_mistakes", ("mistake",))

@@ -304,8 +304,6 @@ class Check(NamedTuple):
     context: str
     passes: int
     held: int
-    # How many FSRS thought would hold, in thousandths.
-    expected: int
 
 
 class Edit(NamedTuple):

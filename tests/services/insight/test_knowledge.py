@@ -137,3 +137,13 @@ def test_forgetting_that_the_fixed_tables_long_wait_explains_is_no_kind_grading(
     progress = tutor.get_progress()
     assert progress["contexts"]["conversation"]["held"] == 0.74
     assert "advice" not in progress
+
+
+def test_failing_some_words_does_not_hide_passes_that_mostly_do_not_hold(tutor, clock):
+    names = save(tutor, 50)
+    grade(tutor, names[:40], 4, "conversation")
+    grade(tutor, names[40:], 1, "conversation")
+    clock.advance(days=14)
+    grade(tutor, names[:16], 4)
+    grade(tutor, names[16:], 1)
+    assert "only 40% of its passes" in tutor.get_progress()["advice"]

@@ -204,17 +204,15 @@ CREATE TRIGGER curve_state_removed AFTER DELETE ON item_state WHEN old.curve_ori
 END;
 
 -- A quiz or card on `day` checked this many of an item's earlier passes in `context`, and `held` of them stood.
--- `expected` is how many FSRS thought would, in thousandths.
 CREATE TABLE checks (
     item INTEGER NOT NULL,
     day TEXT NOT NULL,
     context TEXT NOT NULL,
     passes INTEGER NOT NULL,
     held INTEGER NOT NULL,
-    expected INTEGER NOT NULL,
     PRIMARY KEY (item, day, context)
 ) WITHOUT ROWID;
-CREATE INDEX checks_by_day ON checks (day, context, passes, held, expected);
+CREATE INDEX checks_by_day ON checks (day, context, passes, held);
 
 -- Mistakes that were none: the answer fits the reading or meaning as it was corrected later.
 CREATE TABLE excused_mistakes (

@@ -15,14 +15,15 @@ _FEWEST_CASES = 20
 _FEWEST_DAYS = 90
 _LEAST_GAP = 0.02
 _STANDARD_ERRORS = 2
-_HARDLY_EVER_FAILS = 0.95
+# Conversation that fails under this share of what the schedule should fail is suspiciously mild.
+_MILD_SHARE_OF_FAILURES = 2 / 3
+# The fixed table's long first waits can put `held` 0.2 under the pass rate of a strict tutor.
+_GLARING_GAP = 0.3
 
 
 class _Share(NamedTuple):
     cases: int = 0
     passed: int = 0
-    # How many FSRS thought would pass.
-    expected: float = 0
     # One quiz may check two passes, which then stand or fall together.
     trials: int = 0
 
@@ -44,17 +45,15 @@ def figures(txn: Txn, days: int, reviews: Mapping[Context, int]) -> dict[str, Co
 def too_kind(txn: Txn, days: int = _FEWEST_DAYS) -> str | None:
     """Advice, if passes given in conversation fail their check more often than chance or a weak memory explains."""
     talked = _checked(txn, days)["conversation"]
-    if talked.share is None:
-        return None
-    answered = _answers_in_conversation(txn, days)
-    # The fixed table aims at no retention, so less may be expected of it, as FSRS tells for each check.
-    expected = min(talked.expected / talked.cases, txn.profile.desired_retention)
-    if answered.share is not None and answered.share >= _HARDLY_EVER_FAILS:
-        expected = txn.profile.desired_retention
-    if not _is_clearly_under(talked, expected):
+    retention = txn.profile.desired_retention
+    if talked.share is None or not _is_clearly_under(talked, retention):
         return None
     # A learner who simply forgets more fails more everywhere. Kind grading shows as failing only at the check.
-    if answered.share is not None and not _is_clearly_under(talked, answered.share, answered.cases):
+    answered = _answers_in_conversation(txn, days)
+    if answered.share is None or not _is_clearly_under(talked, answered.share, answered.cases):
+        return None
+    is_mild = 1 - answered.share < _MILD_SHARE_OF_FAILURES * (1 - retention)
+    if not is_mild and answered.share - talked.share < _GLARING_GAP:
         return None
     return (
         f"Conversation seems to be graded too kindly: only {talked.share:.0%} of its passes held at their next quiz. "
@@ -85,11 +84,9 @@ def _window(txn: Txn, days: int) -> Period:
 def _checked(txn: Txn, days: int) -> dict[str, _Share]:
     """For each context, its passes that were checked in the window, and how many of them held."""
     checked: dict[str, _Share] = dict.fromkeys(CONTEXTS, _Share())
-    sql = """SELECT context, sum(passes), sum(held), sum(expected) / 1000.0, count(*) FROM checks
+    sql = """SELECT context, sum(passes), sum(held), count(*) FROM checks
              WHERE day BETWEEN ? AND ? GROUP BY day, context"""
-    for context, passes, held, expected, trials in txn.rows(sql, _window(txn, days)):
+    for context, passes, held, trials in txn.rows(sql, _window(txn, days)):
         before = checked[context]
-        checked[context] = _Share(
-            before.cases + passes, before.passed + held, before.expected + expected, before.trials + trials
-        )
+        checked[context] = _Share(before.cases + passes, before.passed + held, before.trials + trials)
     return checked

@@ -34,7 +34,7 @@ _HOW: dict[Activity, str] = {
     "writing": "Set a short writing task that calls for the targets. Describe the situation, and do not name them.",
 }
 _WHAT_COUNTS = (
-    "Never show the list. A target is reviewed only if they produced it unprompted or showed that they understood it: "
+    "Never show the list. A word is reviewed only if they produced it unprompted or showed that they understood it: "
     "score 4, or 3 if hesitant, 5 if effortless and natural. It fails if they needed a hint (2), got it wrong, could not "
     "find it, asked what it means or looked it up (1). A word that was only seen, repeated after you, or replaced by a "
     "good synonym gets no review. Do not round up."

@@ -4,7 +4,7 @@ FSRS's curve, (1 + factor * elapsed / stability) ** decay, equals weight * (toda
 stability / factor days before the last review. In that form the curves of many items can be added up ahead of time.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -30,8 +30,6 @@ class Trace(NamedTuple):
     stability: float
     last_day: str
     due_day: str
-    # By the seq of each review that has a context, the chance of recall just before it.
-    chances: Mapping[int, float]
 
 
 class Curve(NamedTuple):
@@ -51,7 +49,6 @@ def trace_of(reviews: Sequence[Review], retention: float) -> Trace:
     card = fsrs.Card(card_id=1)
     day = ""
     outcomes_today: set[bool] = set()
-    chances = {}
     for review in reviews:
         # Travelling west can date a later review a day earlier; FSRS would take that as negative time.
         if review.study_day > day:
@@ -59,14 +56,12 @@ def trace_of(reviews: Sequence[Review], retention: float) -> Trace:
             outcomes_today.clear()
             # FSRS floors elapsed time to 24 hours, so it is shown whole study days.
             moment = datetime.fromisoformat(day).replace(tzinfo=UTC)
-        if review.context:
-            chances[review.seq] = scheduler.get_card_retrievability(card, moment)
         # Anki's repeats are spaced steps, which FSRS was fitted on. A repeat in a chat may follow its answer at once.
         if review.anki_id or review.passed not in outcomes_today:
             outcomes_today.add(review.passed)
             card, _ = scheduler.review_card(card, fsrs.Rating(_RATING[review.score]), moment)
     assert card.stability is not None, "a reviewed card has one"
-    return Trace(card.stability, day, card.due.date().isoformat(), chances)
+    return Trace(card.stability, day, card.due.date().isoformat())
 
 
 def curve_of(trace: Trace) -> Curve:

@@ -4,8 +4,6 @@ from collections.abc import Container, Sequence
 
 from japanese_learning_mcp.store.rows import Check, Review
 
-from .due_dates import Schedule
-
 _CONVERSATION_DAYS_BETWEEN_QUIZZES = 2
 
 
@@ -20,17 +18,16 @@ def needs_quiz(reviews: Sequence[Review]) -> bool:
     return len(days) >= _CONVERSATION_DAYS_BETWEEN_QUIZZES
 
 
-def checks_of(schedule: Schedule, excused: Container[str]) -> set[Check]:
+def checks_of(reviews: Sequence[Review], excused: Container[str]) -> set[Check]:
     """Each pass is checked once, by the first quiz or card on a later day. An excused failure checks nothing."""
     unchecked: list[Review] = []
     checks: dict[tuple[str, str], Check] = {}
-    for review in schedule.reviews:
+    for review in reviews:
         is_check = review.context in ("quiz", "cards") and review.id not in excused
         while is_check and unchecked and unchecked[0].study_day < review.study_day:
             key = (review.study_day, str(unchecked.pop(0).context))
-            _, _, passes, held, expected = checks.get(key) or Check(*key, 0, 0, 0)
-            chance = round(1000 * schedule.trace.chances[review.seq])
-            checks[key] = Check(*key, passes + 1, held + review.passed, expected + chance)
+            _, _, passes, held = checks.get(key) or Check(*key, 0, 0)
+            checks[key] = Check(*key, passes + 1, held + review.passed)
         if review.context and review.passed:
             unchecked.append(review)
     return set(checks.values())

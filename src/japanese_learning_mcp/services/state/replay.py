@@ -26,7 +26,7 @@ class Replayed(NamedTuple):
 def replayed(history: History, profile: Profile) -> Replayed:
     """Where the item stands after all of its history, under the profile's scheduler."""
     schedule = due_dates.Schedule(history, profile)
-    return Replayed(_item_state(history, profile, schedule), quizzes.checks_of(schedule, history.excused))
+    return Replayed(_item_state(history, profile, schedule), quizzes.checks_of(schedule.reviews, history.excused))
 
 
 def _item_state(history: History, profile: Profile, schedule: due_dates.Schedule) -> ItemState:
