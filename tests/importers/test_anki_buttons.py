@@ -1,5 +1,7 @@
 """Learning steps had three buttons under Anki's first scheduler."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from benchmarks.anki_files import add_first_scheduler_log, add_word, answer, export_package, use_first_scheduler
@@ -19,6 +21,8 @@ def scores(path):
 
 @pytest.fixture
 def card(anki):
+    # Anki logs a step that crosses the end of its day like a graduation, so the day must not be about to end.
+    anki.set_config("rollover", (datetime.now(UTC).hour + 12) % 24)
     return add_word(anki, "橋")[0]
 
 
