@@ -21,5 +21,8 @@ def test_every_link_between_the_pages_leads_somewhere():
                 assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-def test_english_and_chinese_labels_take_the_same_values():
-    assert {k: v.count("{}") for k, v in labels("en").items()} == {k: v.count("{}") for k, v in labels("zh").items()}
+@pytest.mark.parametrize("page", ["dashboard", "worksheet"])
+def test_english_and_chinese_labels_take_the_same_values(page):
+    chinese = labels(page, "zh")
+    for name, english in labels(page, "en").items():
+        assert english.count("{}") == chinese[name].count("{}"), name

@@ -11,6 +11,7 @@ from japanese_learning_mcp.errors import printable, printable_json
 from japanese_learning_mcp.japanese.languages import language_of
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_LABELS = Path(__file__).with_name("labels")
 _LANGUAGE_TAGS = {"zh": "zh-Hans", "en": "en", "ja": "ja"}
 
 
@@ -27,13 +28,15 @@ def render(template: str, language: str | None, **values: Any) -> str:
     )
     environment.filters |= {"lang": _language_tag, "number": "{:,}".format, "percent": "{:.0%}".format}
     environment.policies["json.dumps_function"] = _script_data
-    words = labels(page_language)
+    words = labels(Path(template).stem, page_language)
     return environment.get_template(template).render(page_language=_LANGUAGE_TAGS[page_language], t=words, **values)
 
 
-def labels(language: str) -> dict[str, str]:
-    """The fixed texts of the pages, by name."""
-    pairs = tomllib.loads((_TEMPLATES / "labels.toml").read_text(encoding="utf-8"))
+def labels(page: str, language: str) -> dict[str, str]:
+    """The fixed texts of a page, by name."""
+    pairs = {}
+    for name in ("terms", page):
+        pairs |= tomllib.loads((_LABELS / f"{name}.toml").read_text(encoding="utf-8"))
     return {name: chinese if language == "zh" else english for name, (english, chinese) in pairs.items()}
 
 
