@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from japanese_learning_mcp.cli.main import COMMANDS, PROGRAM, command_module
-from japanese_learning_mcp.mcp_api import made_resources, prompts, schemas
+from japanese_learning_mcp.mcp_api import card_page, made_resources, prompts, schemas
 from japanese_learning_mcp.mcp_api.resources import RESOURCES
 from japanese_learning_mcp.mcp_api.tools import CORE_TOOLS, TUTOR_TOOLS, Tool
 
@@ -68,6 +68,7 @@ def _tools_page() -> Iterator[str]:
     for resource in RESOURCES:
         yield f"| `{resource.uri}` | {resource.description} |"
     yield f"\nWith the tutor tools there is also the template `{made_resources.TEMPLATE}`. {made_resources.DESCRIPTION}"
+    yield f"`{card_page.URI}` is the page of the [flashcards](cards.md)."
     yield "\n## Prompts\n\n| Name | Optional arguments | Offered | Purpose |\n|---|---|---|---|"
     for offered, group in (("always", prompts.CORE_PROMPTS), ("with the tutor tools", prompts.TUTOR_PROMPTS)):
         for prompt in group:

@@ -12,7 +12,7 @@ from .services.memory import Memory
 with garbage.never_collected():
     from mcp.server.mcpserver import Extension, MCPServer
 
-    from .mcp_api import made_resources, prompts, resources, tools
+    from .mcp_api import card_page, made_resources, prompts, resources, tools
     from .mcp_api.adapters import sdk_prompt, sdk_resource, sdk_tool
     from .mcp_api.unknown_names import UnknownNames
 
@@ -28,7 +28,7 @@ def build_server(memory: Memory, *, all_tools: bool, extensions: Sequence[Extens
         version=__version__,
         log_level="WARNING",
         tools=[sdk_tool(tool, memory) for tool in tools.on_offer(all_tools)],
-        extensions=extensions,
+        extensions=[card_page.extension(), *extensions] if all_tools else extensions,
     )
     for resource in resources.RESOURCES:
         server.add_resource(sdk_resource(resource, memory))

@@ -47,6 +47,7 @@ def sdk_tool(tool: Tool, memory: Memory) -> SdkTool:
         title=tool.title,
         description=tool.description,
         annotations=definition.annotations,
+        meta=definition.meta,
         parameters=definition.input_schema,
         fn_metadata=FuncMetadata(arg_model=_AsSent, output_schema=definition.output_schema),
     )

@@ -48,9 +48,9 @@ def instructions(all_tools: bool) -> str:
             "Open each conversation about Japanese with get_briefing, and close it with one record_session that holds "
             "the new items, mistakes, reviews, a summary and next steps. If the learner may leave without a goodbye, "
             "save at a natural pause. Before chatting, reading or writing in Japanese, call plan_practice, so that it "
-            "reviews what is due. Take back a wrong entry with undo_change. Follow the briefing's advice, which "
-            "leads a new learner's first conversation. import_items brings in built-in lists and the learner's decks, "
-            "and make_file makes worksheets, dashboards and exports."
+            "reviews what is due. For a quick review call show_cards. Take back a wrong entry with undo_change. "
+            "Follow the briefing's advice, which leads a new learner's first conversation. import_items brings in "
+            "built-in lists and the learner's decks, and make_file makes worksheets, dashboards and exports."
         )
     else:
         routine = (

@@ -38,7 +38,15 @@ def definition(tool: Tool) -> types.Tool:
             idempotent_hint=tool.effect in ("reads", "sets"),
             open_world_hint=False,
         ),
+        _meta=_page_meta(tool),
     )
+
+
+def _page_meta(tool: Tool) -> dict[str, Any] | None:
+    if not tool.page:
+        return None
+    # Hosts built on early versions of MCP Apps read the flat key.
+    return {"ui": {"resourceUri": tool.page}, "ui/resourceUri": tool.page}
 
 
 @cache

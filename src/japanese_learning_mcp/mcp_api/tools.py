@@ -14,9 +14,9 @@ from japanese_learning_mcp.services import curation, item_service, mistake_servi
 from japanese_learning_mcp.services.changes import undo
 from japanese_learning_mcp.services.insight import audit, briefing, history, practice, progress
 from japanese_learning_mcp.services.lookup import search
-from japanese_learning_mcp.services.study import due_reviews, grading, sessions
+from japanese_learning_mcp.services.study import cards, due_reviews, grading, sessions
 
-from . import file_tools
+from . import card_page, file_tools
 from .budgets import ANSWER, RECEIPT, Budget, result_type_of
 
 # appends: adds a row each time. sets: may overwrite, and a repeat changes nothing. saves: does both.
@@ -34,6 +34,8 @@ class Tool(NamedTuple):
     budget: Budget
     # If so, `run` gets a `Call` instead of a `Txn`, and opens its own transactions.
     uses_files: bool = False
+    # The URI of the page that a host with MCP Apps shows for it.
+    page: str | None = None
 
     @property
     def name(self) -> str:
@@ -136,8 +138,20 @@ TUTOR_TOOLS = (
         budget=Budget(row_width=1_000),
         description=(
             "Plan a chat, reading, listening or writing task that reviews what is due. Call before any free practice. "
-            "Returns targets to work in, wrong sentences to retry, the level to use, and steps to follow. For a quiz use "
-            "get_due_reviews."
+            "Returns targets to work in, sentences to retry, the level, and steps to follow. For a quiz use "
+            "show_cards."
+        ),
+    ),
+    Tool(
+        run=cards.show_cards,
+        arguments=args.GetDueReviews,
+        title="Show flashcards",
+        effect="reads",
+        budget=ANSWER,
+        page=card_page.URI,
+        description=(
+            "Open what is due as flashcards in the chat, the quickest review. They save their own grades. "
+            "Fallback: get_due_reviews."
         ),
     ),
     Tool(
@@ -147,8 +161,8 @@ TUTOR_TOOLS = (
         effect="reads",
         budget=Budget(row_width=TEXT_LIMIT),
         description=(
-            "Show one saved item with its skills, examples, relations, confusions, and recent mistakes and reviews, "
-            "with ids for undo_change. To find an item use search_items."
+            "Show one saved item with skills, examples, relations, confusions, and recent mistakes and reviews, "
+            "with ids for undo_change. To find one use search_items."
         ),
     ),
     Tool(

@@ -12,6 +12,7 @@ from .results import (
     FollowUpView,
     FullItem,
     Id,
+    ItemBrief,
     ItemName,
     Mastery,
     MistakeView,
@@ -99,6 +100,7 @@ class ItemDetail(TypedDict):
     examples: list[ExampleView]
     relations: list[RelationView]
     confusions: list[Confusion]
+    also_fits: list[ItemBrief] | None
     mistakes: list[MistakeView]
     reviews: list[ReviewView]
     has_more: bool

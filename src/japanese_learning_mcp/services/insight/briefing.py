@@ -17,7 +17,7 @@ from . import first_steps, future_reviews, knowledge, progress, workload
 from .period import last_study_day
 from .weak_points import weak_points
 
-_OFFER = "Offer to review by talking, reading or writing instead of a quiz: plan_practice."
+_OFFER = "Offer to review by talking, reading or writing (plan_practice), or by flashcards (show_cards)."
 _RECENT_ITEMS = 200
 _SOURCES_SHOWN = 4
 

@@ -21,7 +21,8 @@ _CALLS = (
     '2. import_items(path="*.apkg") or a file\'s name, before any list; it is found in Downloads, Desktop or Documents. '
     '3. import_items(list=[all that they know], status="mastered"), with every easier level. '
     "4. import_items(list=[all to learn now]), in one call so that they are mixed. "
-    "5. get_due_reviews. Ask each new item first; if they do not know it, teach it and score 1, so it returns tomorrow. "
+    "5. show_cards. If no cards appear, get_due_reviews: ask each new item first; if they do not know it, teach it and "
+    "score 1, so it returns tomorrow. "
     "Lists: hiragana, katakana, and n5-words, n5-kanji, n5-grammar up to n1-; levels are unofficial. "
     "A total beginner learns hiragana, katakana and the three n5 lists; kana are queued first. "
     "On request, make_file makes worksheets, dashboards and exports."

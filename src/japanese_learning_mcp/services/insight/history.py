@@ -12,7 +12,7 @@ from japanese_learning_mcp.models.results import MistakeView
 from japanese_learning_mcp.models.terms import PAGE_SIZE, SKILLS, Skill
 from japanese_learning_mcp.models.tutor_results import HistoryPage, ItemDetail, SkillView
 from japanese_learning_mcp.services import views
-from japanese_learning_mcp.services.lookup import confusions, identity
+from japanese_learning_mcp.services.lookup import confusions, identity, rivals
 from japanese_learning_mcp.services.review_service import skills_of
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.examples import examples_of
@@ -58,6 +58,7 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
         "examples": list(map(views.example, examples[:PAGE_SIZE])),
         "relations": relations[:PAGE_SIZE],
         "confusions": mix_ups[:PAGE_SIZE],
+        "also_fits": [views.brief(txn, other) for other in rivals.rivals_of(txn, item, PAGE_SIZE)] or None,
         "mistakes": [confusions.mistake_view(txn, mistake) for mistake in mistakes[:_RECENT]],
         "reviews": list(map(views.review, reviews[:_RECENT])),
         "has_more": has_older_events or max(len(examples), len(relations), len(mix_ups)) > PAGE_SIZE,

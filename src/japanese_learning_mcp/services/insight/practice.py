@@ -140,4 +140,4 @@ def _steps(txn: Txn, activity: Activity, plan: Plan) -> Iterator[str]:
     yield _CLOSE.format(retries="retries (mistake_id, correct), " if plan["retries"] else "")
     planned = len(plan["targets"]) + len(plan["new_items"] or ()) + len(plan["quiz"] or ())
     if plan["due_count"] + plan["new_count"] > planned:
-        yield "For the rest of what is due or new, offer another plan, or a quiz with get_due_reviews."
+        yield "For the rest of what is due or new, offer another plan, show_cards, or a quiz with get_due_reviews."

@@ -31,9 +31,7 @@ _NO_CHINESE = (
 
 def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
     """One page of the queue. An empty one says when the next review is due."""
-    as_of = clock.parse_bound("as_of", sent.as_of, txn.zone) if sent.as_of else txn.now
-    skill = None if sent.review_type == "mixed" else sent.review_type
-    queue = queue_at(txn, as_of, sent, skill)
+    queue = queue_asked_for(txn, sent)
     reasons = queue.page(sent.limit + 1, early=bool(sent.include_not_due))
     listed = list(reasons)[: sent.limit]
     page = items.load_many(txn, listed)
@@ -51,6 +49,12 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
         result["next_due_at"] = iso(queue.next_due_at())
         result["warning"] = unknown_name_warning(txn, sent)
     return result
+
+
+def queue_asked_for(txn: Txn, sent: GetDueReviews) -> Queue:
+    as_of = clock.parse_bound("as_of", sent.as_of, txn.zone) if sent.as_of else txn.now
+    skill = None if sent.review_type == "mixed" else sent.review_type
+    return queue_at(txn, as_of, sent, skill)
 
 
 def chinese_warning(txn: Txn, page: Iterable[Item]) -> str | None:
