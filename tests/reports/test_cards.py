@@ -247,7 +247,7 @@ def test_listening_is_spoken_by_a_local_voice_and_shows_nothing(open_cards, tuto
 def test_without_a_voice_nothing_counts_as_listening_and_a_reload_does_not_ask_again(open_cards, tutor, database):
     due(tutor, "listening", *WORDS[:2])
     chat = open_cards({"review_type": "listening"}, script="speechSynthesis.getVoices = () => []")
-    assert "no Japanese voice" in chat.text()
+    assert "No Japanese voice" in chat.text()
     chat.click("Show answer")
     assert chat.button("Play").count() == 0
     chat.press("3")

@@ -1,6 +1,6 @@
 // Saying a word aloud, where the device has a Japanese voice.
 
-const VOICES_LOAD_MS = 1_000;
+const VOICES_LOAD_MS = 3_000;
 const SPEECH_RATE = 0.9;
 
 const voice = {
@@ -13,11 +13,12 @@ const voice = {
 
   /** A browser lists its voices some time after it is first asked. */
   loaded() {
-    if (!window.speechSynthesis || this.chosen) return Promise.resolve();
-    return new Promise((resolve) => {
+    this.loading ??= new Promise((resolve) => {
+      if (!window.speechSynthesis || this.chosen) return resolve();
       speechSynthesis.onvoiceschanged = () => this.chosen && resolve();
       setTimeout(resolve, VOICES_LOAD_MS);
     });
+    return this.loading;
   },
 
   /** By its reading, since a voice would guess at the kanji. */
