@@ -9,6 +9,7 @@ from support import Clock, Process, save_lists, sql
 
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 WORDS = [("橋", "はし", "bridge"), ("川", "かわ", "river"), ("海", "うみ", "sea"), ("空", "そら", "sky")]
+NO_VOICE = "speechSynthesis.getVoices = () => []"
 MARKUP = '</script><img src=x onerror="window.attacked=1">{{7*7}}<!--'
 
 
@@ -112,6 +113,7 @@ def test_a_meaning_that_the_queue_clips_is_whole_on_the_card(open_cards, tutor):
             {"図書館": "Right", "トショカン": "Right", " ｔｏｓｙｏｋａｎ ": "Right", "图书馆": "Nearly", "としょ": "You typed", "library": "You typed"},
         ),
         (("旅行", "りょこう", "travel"), {"ryokō": "Right", "ryokou": "Right", "ryoko": "Nearly"}),
+        (("コーヒー", None, "coffee"), {"koohii": "Right", "kohi": "Nearly"}),
         (("食べる", "たべる", "to eat"), {"taberu": "Right", "食べた": "Nearly", "飲む": "You typed"}),
     ],
 )  # fmt: skip
@@ -122,6 +124,34 @@ def test_a_typed_answer_is_judged_as_search_matches_it(open_cards, tutor, word, 
         chat.load()
         chat.answer(typed)
         assert verdict in chat.text(".verdict"), typed
+
+
+@pytest.mark.parametrize(
+    ("item_type", "wanted", "typed", "suggested", "confused"),
+    [
+        ("grammar", "あまり～ない", "あまりない", "Good", None),
+        ("grammar", "～へ", "e", None, None),
+        ("grammar", "～てください", "食べてください", None, None),
+        ("grammar", "～ように", "ために", "Again", "～ために"),
+        ("kanji", "食", "食べる", None, None),
+        ("vocabulary", "買う", "かった", None, None),
+    ],
+)
+def test_what_search_cannot_judge_is_left_to_the_learner_and_is_no_confusion(
+    open_cards, tutor, item_type, wanted, typed, suggested, confused
+):
+    tutor.save("絵", "え", status="mastered")
+    tutor.save("食べる", "たべる", status="mastered")
+    for pattern in ("～ために", "～かった"):
+        tutor.save(pattern, item_type="grammar", status="mastered")
+    due(tutor, "recall", (wanted, "かう" if wanted == "買う" else None, "its meaning"), item_type=item_type)
+    chat = open_cards()
+    chat.answer(typed)
+    highlighted = [text.split()[0] for text in chat.cards.locator(".primary").all_inner_texts()]
+    assert highlighted == ([suggested] if suggested else [])
+    chat.press("1")
+    found = [each["confused_with"] for each in tutor.get_item(item_id=wanted)["confusions"]]
+    assert found == ([confused] if confused else [])
 
 
 def test_a_word_is_found_behind_a_page_of_others_that_sound_the_same(open_cards, tutor):
@@ -244,15 +274,21 @@ def test_listening_is_spoken_by_a_local_voice_and_shows_nothing(open_cards, tuto
     assert grades(database) == [("私", "listening", 4), ("橋", "recognition", 4)]
 
 
-def test_without_a_voice_nothing_counts_as_listening_and_a_reload_does_not_ask_again(open_cards, tutor, database):
+def test_without_a_voice_a_listening_drill_says_so_and_grades_nothing(open_cards, tutor):
+    due(tutor, "listening", WORDS[0])
+    chat = open_cards({"review_type": "listening"}, script=NO_VOICE)
+    assert "need a Japanese voice" in chat.text()
+    assert chat.cards.locator("button").count() == 0
+    assert "no Japanese voice" in chat.context()
+
+
+def test_without_a_voice_nothing_counts_as_listening(open_cards, tutor, database):
     due(tutor, "listening", *WORDS[:2])
-    chat = open_cards({"review_type": "listening"}, script="speechSynthesis.getVoices = () => []")
+    chat = open_cards(script=NO_VOICE)
     assert "No Japanese voice" in chat.text()
     chat.click("Show answer")
     assert chat.button("Play").count() == 0
     chat.press("3")
-    chat.load()
-    assert chat.text("h1") == "川"
     assert grades(database) == [("橋", "recognition", 4)]
 
 
@@ -339,6 +375,7 @@ def test_a_grade_whose_reply_was_lost_counts_once_however_late_the_retry(open_ca
     chat = open_cards()
     chat.click("Show answer")
     chat.spoil("submit_review", "lost")
+    chat.spoil("get_item", "passed")
     chat.spoil("get_item", "refused")
     chat.press("3")
     assert chat.button("Try again").count() == 1
@@ -368,6 +405,7 @@ def test_a_reload_goes_on_where_it_was_and_reports_the_whole_round(open_cards, t
     chat = open_cards({"limit": 3, **arguments})
     chat.click("Show answer")
     chat.press("1", "Space", "3", "Space")
+    tutor.clock.advance(minutes=15)
     chat.load()
     assert (chat.text("h1"), chat.text(".count")) == ("海", "3 / 3")
     chat.click("Show answer")
@@ -406,12 +444,11 @@ def test_two_windows_grade_a_card_once_and_pass_over_what_the_other_did(open_car
     assert grades(database) == [(word, "recognition", 4) for word in "橋川海"]
 
 
-def test_a_card_left_open_for_hours_yields_to_the_tutors_grade(open_cards, tutor, database):
+def test_a_card_yields_to_the_tutors_grade(open_cards, tutor, database):
     due(tutor, "recognition", *WORDS)
     chat = open_cards()
     chat.click("Show answer")
     tutor.review("橋", 3)
-    chat.cards.evaluate("() => { const later = Date.now() + 7_200_000; Date.now = () => later; }")
     chat.press("3")
     assert grades(database) == []
     assert "that grade stands" in chat.text("#status")
@@ -441,7 +478,7 @@ def test_missed_words_can_be_practised_without_a_second_grade(open_cards, tutor,
     chat.click("Finish", "Practise the missed ones")
     chat.press("Space", "1")
     assert (chat.text("h1"), "Not graded" in chat.text("header")) == ("橋", True)
-    chat.press("Space", "2")
+    chat.press("Space", "3")
     assert chat.text("h1") == "1 / 2"
     assert (len(grades(database)), len(chat.messages(1))) == (2, 1)
 

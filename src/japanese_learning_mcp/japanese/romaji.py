@@ -80,6 +80,8 @@ def _steps(letters: str, start: int) -> Iterator[tuple[str, int]]:
         if size <= len(rest):
             for kana in _SYLLABLES.get(rest[:size], ()):
                 yield kana, size
+    if start and rest[0] in _LONG_VOWELS and rest[0] == letters[start - 1]:
+        yield "ー", 1
     if rest[0] in " '-":
         yield "", 1
     if rest[0] == "^":

@@ -10,7 +10,8 @@ const POLICY =
 const chat = { contexts: [], messages: [], calls: [], faults: [], held: [], bridge: undefined };
 window.chat = chat;
 
-/** A fault spoils the next call of its tool: `refused` before the server, `lost` after it, or `held` until released. */
+/** A fault spoils the next call of its tool: `refused` before the server, `lost` after it, or `held` until released.
+ * Any other kind lets that call pass. */
 async function callTool({ name, arguments: args }) {
   chat.calls.push({ name, args });
   const index = chat.faults.findIndex((fault) => fault.tool === name);

@@ -66,3 +66,12 @@ def test_a_meaning_that_spells_the_word_is_pointed_out(tutor):
     tutor.save("手紙", "てがみ", meaning_zh="信")
     assert "warning" not in tutor.get_due_reviews()
     assert "write 図書館, so" in tutor.get_due_reviews(review_type="recall")["warning"]
+
+
+def test_a_word_that_has_no_chinese_yet_is_compared_by_its_english(tutor):
+    tutor.update_profile(language="zh")
+    tutor.save("誰", "だれ", meaning_en="who", meaning_zh="谁")
+    tutor.save("どなた", meaning_en="who")
+    assert also_fits(tutor, "誰") == ["どなた"]
+    assert [other["expression"] for other in tutor.get_item(item_id="誰")["also_fits"]] == ["どなた"]
+    assert "confused_with" not in tutor.review("誰", 1, "recall", user_answer="どなた")

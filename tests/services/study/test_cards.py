@@ -33,10 +33,12 @@ def test_a_host_without_apps_is_told_how_many_wait_and_how_to_quiz(tutor, databa
     assert "bridge" not in tutor.text
     assert opened["item_ids"] == [row["id"] for row in tutor.get_due_reviews(limit=2)["items"]]
     assert tutor.show_cards(tag="nature")["due_count"] == 0
+    assert "3 untested in usage" in tutor.show_cards(review_type="usage")["advice"]
     assert sql(database, "SELECT * FROM changes") == changes
 
 
 def test_with_no_cards_it_names_what_else_there_is(tutor):
+    assert "import_items" in tutor.show_cards()["advice"]
     tutor.review(tutor.save("橋", tags=["nature"])["id"], 4)
     opened = tutor.show_cards()
     assert (opened["next_due_at"], "plan_practice" in opened["advice"]) == (tutor.clock.after(days=14), True)
@@ -46,10 +48,11 @@ def test_with_no_cards_it_names_what_else_there_is(tutor):
 
 
 def test_saving_the_chinese_that_it_asks_for_leaves_the_days_new_words_as_they_were(tutor):
-    tutor.update_profile(language="zh")
+    tutor.update_profile(language="zh", new_per_day=30)
     save_lists(tutor, "n5-words", "n5-kanji")
-    queue = tutor.queue()
+    queue = tutor.queue(limit=50)
+    assert len(tutor.show_cards(limit=5)["needs_chinese"]) == 5
     rows = tutor.show_cards()["needs_chinese"]
     tutor.record_session(items=[{**row, "meaning_zh": "中文"} for row in rows])
-    assert (len(rows), tutor.queue()) == (10, queue)
+    assert (len(rows), tutor.queue(limit=50)) == (30, queue)
     assert "needs_chinese" not in tutor.show_cards()

@@ -4,6 +4,7 @@ from itertools import islice
 
 from japanese_learning_mcp.japanese import meanings
 from japanese_learning_mcp.japanese.normalize import bare
+from japanese_learning_mcp.models.terms import MEANING_FIELDS
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import text_index
 from japanese_learning_mcp.store.filters import Filter
@@ -17,12 +18,13 @@ _VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 
 def rivals_of(txn: Txn, item: ItemRow, limit: int) -> list[ItemRow]:
     """The shortest first."""
-    glosses = meanings.glosses_of(views.meaning(txn, item))
-    if not glosses:
-        return []
     others = Filter("s.item <> ? AND s.status <> 'archived'", (item.seq,))
-    found = text_index.find_gloss(txn, text_index.searchable(glosses[0].text), others, _MOST_COMPARED)
-    candidates = (txn.get(ITEMS, seq) for seq in found)
+    found: list[int] = []
+    for field in _fields_of(txn, item):
+        glosses = meanings.glosses_of(item.value_of(field))
+        if glosses:
+            found += text_index.find_gloss(txn, text_index.searchable(glosses[0].text), others, _MOST_COMPARED)
+    candidates = (txn.get(ITEMS, seq) for seq in dict.fromkeys(found))
     return list(islice((other for other in candidates if is_rival(txn, item, other)), limit))
 
 
@@ -31,12 +33,21 @@ def is_rival(txn: Txn, asked: ItemRow, other: ItemRow) -> bool:
     # The question says whether it wants a word, a pattern, a kanji or a kana.
     if asked.item_type != other.item_type and not {asked.item_type, other.item_type} <= {"vocabulary", "phrase"}:
         return False
-    field = views.meaning_field(txn, asked)
-    ours = asked.value_of(field) or ""
-    theirs = other.value_of(field) or ""
+    # Listed words get their Chinese one by one, so the other may have only its English yet.
+    shared = [field for field in _fields_of(txn, asked) if other.has(field)]
+    if not shared:
+        return False
+    ours = asked.value_of(shared[0])
+    theirs = other.value_of(shared[0])
     if _is_verb_and_noun(ours, theirs, other) or _is_verb_and_noun(theirs, ours, asked):
         return False
     return meanings.also_fits(ours, theirs)
+
+
+def _fields_of(txn: Txn, item: ItemRow) -> list[str]:
+    """Its meanings, the one that is shown first."""
+    fields = dict.fromkeys([views.meaning_field(txn, item), *MEANING_FIELDS])
+    return [field for field in fields if item.has(field)]
 
 
 def _is_verb_and_noun(first: str, second: str, second_item: ItemRow) -> bool:

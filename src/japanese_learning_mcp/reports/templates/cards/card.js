@@ -1,6 +1,6 @@
 // One item as a card: what it asks, and saving its grade exactly once.
 
-// After this long the item is read again before it is shown or graded, as it may have been graded elsewhere.
+// After this long the item is read again before it is shown, as it may have been graded elsewhere.
 const FRESH_MS = 60_000;
 const LONGEST_TIMED_MS = 300_000;
 
@@ -124,12 +124,11 @@ class Card {
 
   /** The review that now stands for this card. It is an earlier one if a lost call or another window saved one. */
   async grade(score) {
-    await this.readIfStale();
+    await this.read();
     if (this.#newReview) return { review: this.#newReview };
     try {
       return await host.callTool("submit_review", this.#submission(score));
     } catch (error) {
-      this.#readAt = -Infinity;
       await this.read().catch(() => {});
       if (this.#newReview) return { review: this.#newReview };
       throw error;
@@ -139,7 +138,6 @@ class Card {
   async takeBack(review) {
     try {
       await host.callTool("undo_change", { id: review.id });
-      this.detail = this.#before;
     } catch (error) {
       await this.read();
       if (this.detail.reviews.some((each) => each.id === review.id)) throw error;
@@ -161,7 +159,8 @@ class Card {
       score,
       context: "cards",
       response_time_ms: this.#answerMs,
-      user_answer: this.answer?.text,
+      user_answer: this.answer?.isMisleading ? undefined : this.answer?.text,
+      notes: this.answer?.isMisleading ? `Typed: ${this.answer.text}` : undefined,
       confused_with: hasFailed ? this.answer?.confusedWith : undefined,
       error_type: hasFailed ? this.answer?.errorType : undefined,
       // Every window that shows this question makes the same key, so the server takes one answer to it.

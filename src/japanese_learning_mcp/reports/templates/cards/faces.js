@@ -3,7 +3,7 @@
 const LONG_WORD = 10;
 const LONG_MEANING = 90;
 const NOTE_WIDTH = 300;
-const VERDICT_COLOURS = { right: "good", nearly: "warm", wrong: "bad" };
+const VERDICT_COLOURS = { right: "good", nearly: "warm", unsure: "warm", wrong: "bad" };
 
 function wordLine(item) {
   return element(item.expression.length > LONG_WORD ? "h1.word.long" : "h1.word", japanese(item.expression));
@@ -63,7 +63,7 @@ function verdictPanel({ verdict, text, other }) {
       labelParts(other.match === "form" ? "other_form" : "other_word", japanese(other.expression)),
       otherMeaning && [label("colon"), inLanguage(otherMeaning.language, clip(otherMeaning.text, LONG_MEANING))],
     ),
-    verdict !== "right" && element("p.soft", label(`${verdict}_note`)),
+    verdict !== "right" && element("p.soft", label(verdict === "wrong" ? "wrong_note" : "nearly_note")),
   );
 }
 

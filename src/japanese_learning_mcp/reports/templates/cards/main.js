@@ -201,6 +201,12 @@ function toolCall() {
   });
 }
 
+/** Reading them instead would grade the same words at each drill, since they would stay due for listening. */
+function refuseListening() {
+  show(noticeScreen("no_voice_for_drill"));
+  host.setContext(NO_VOICE_REPORT).catch(() => {});
+}
+
 async function start() {
   const called = toolCall();
   host.on("ui/resource-teardown", () => running);
@@ -213,6 +219,10 @@ async function start() {
   learnerLanguage = opening?.language;
   applyContext();
   act(async () => {
+    if (drillOf(args) === "listening") {
+      await voice.loaded();
+      if (!voice.chosen) return refuseListening();
+    }
     const begun = new Sitting(args, opening);
     await begun.begin();
     sitting = begun;

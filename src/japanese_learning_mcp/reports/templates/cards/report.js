@@ -1,6 +1,7 @@
 // What the tutor is told.
 
 const QUOTED_WIDTH = 60;
+const NO_VOICE_REPORT = "No listening cards were shown, because the learner's device has no Japanese voice.";
 
 function quoted(text) {
   return clip(text.replace(/\s+/g, " "), QUOTED_WIDTH);
@@ -24,9 +25,10 @@ function runningReport(sitting) {
 /** In the learner's voice. It repeats the results, since a host may pass on no context. */
 function closingMessage(sitting) {
   const total = sitting.grades.length;
-  const missed = sitting.missed.map(({ item, review }) => {
+  const missed = sitting.missed.map(({ item, review, card }) => {
     const word = quoted(item.expression);
-    return review.user_answer ? label("say_missed_word", word, quoted(review.user_answer)) : word;
+    const wasTypedWrong = review.user_answer && card?.answer?.verdict !== "right";
+    return wasTypedWrong ? label("say_missed_word", word, quoted(review.user_answer)) : word;
   });
   const sentences = [label("say_finished", total - missed.length, total)];
   if (missed.length) sentences.push(label("say_missed", missed.join(label("comma"))));

@@ -1,6 +1,8 @@
 // Each screen as its `body` and the `tools` under it. `actions` has what the buttons do.
 
 const SCORES = { no_idea: 0, wrong: 1, hard: 3, good: 4, easy: 5 };
+// As in Anki.
+const KEYS = { again: "1", hard: "2", not_sure: "2", good: "3", easy: "4", knew_it: "4" };
 
 function face(selector, ...children) {
   const node = element(selector, ...children);
@@ -57,25 +59,25 @@ function answerBox(card) {
   return element("div.choices", input, button("button.primary", label("check"), actions.check));
 }
 
-/** Pairs of a label and a score, in the order of Anki's keys. */
+/** Pairs of a label and a score. */
 function gradesOnOffer(card) {
   const failed = ["again", card.answer ? SCORES.wrong : SCORES.no_idea];
   if (card.isPractice) return [failed, ["good", SCORES.good]];
   // A word that was shown a minute ago has not earned a long wait.
-  if (card.isTaught) return [failed, ["good", SCORES.hard], ["knew_it", SCORES.good]];
+  if (card.isTaught) return [failed, ["not_sure", SCORES.wrong], ["good", SCORES.hard], ["knew_it", SCORES.good]];
   return [failed, ["hard", SCORES.hard], ["good", SCORES.good], ["easy", SCORES.easy]];
 }
 
 /** The grade that Enter gives. For a near miss there is none, and the learner has to choose. */
 function suggestedGrade(card) {
   if (!card.isTyped || card.answer?.verdict === "right") return "good";
-  return card.answer?.verdict === "nearly" ? undefined : "again";
+  return !card.answer || card.answer.verdict === "wrong" ? "again" : undefined;
 }
 
 function gradeButtons(card) {
-  const buttons = gradesOnOffer(card).map(([name, score], index) => {
+  const buttons = gradesOnOffer(card).map(([name, score]) => {
     const selector = name === suggestedGrade(card) ? "button.primary.main" : "button";
-    const key = String(index + 1);
+    const key = KEYS[name];
     const node = button(selector, label(name), () => actions.grade(score, name), key);
     const hint = element("kbd", key);
     hint.setAttribute("aria-hidden", "true");

@@ -13,6 +13,10 @@ function withRoomToTeach(rows) {
   return [...rows.slice(0, cut), ...rows.slice(first), ...rows.slice(cut, first)];
 }
 
+function drillOf(args) {
+  return args.review_type?.trim().toLowerCase();
+}
+
 class Sitting {
   #args;
   #opening;
@@ -30,7 +34,7 @@ class Sitting {
     this.#args = { ...args };
     this.#opening = opening;
     // No card tests all five skills.
-    if (String(args.review_type).trim().toLowerCase() === "mixed") delete this.#args.review_type;
+    if (drillOf(args) === "mixed") delete this.#args.review_type;
   }
 
   get card() {
@@ -70,14 +74,19 @@ class Sitting {
   async begin() {
     await this.readQueue();
     const planned = this.#opening?.item_ids ?? [];
-    const listed = new Set(this.queue.items.map((row) => row.id));
-    const mayBeGraded = planned.filter((id) => this.#listsGradedItems || !listed.has(id));
+    const mayBeGraded = planned.filter((id) => this.#listsGradedItems || !this.#isUntouched(id));
     const found = await Promise.all(mayBeGraded.map((id) => this.#earlierGrade(id)));
     this.grades = found.filter(Boolean);
     if (!this.grades.length) return this.deal();
-    await this.readQueue();
+    await this.readQueue({ withoutGraded: true });
     this.deal(planned.length - this.grades.length);
     this.roundSize += this.grades.length;
+  }
+
+  /** A grade would have given it a date after the opening. */
+  #isUntouched(id) {
+    const row = this.queue.items.find((each) => each.id === id);
+    return Boolean(row) && (!row.due_at || row.due_at <= this.#opening.opened_at);
   }
 
   async #earlierGrade(id) {
@@ -87,8 +96,8 @@ class Sitting {
     return review && { item: detail.item, review };
   }
 
-  async readQueue() {
-    const graded = new Set(this.#listsGradedItems ? this.grades.map((grade) => grade.item.id) : []);
+  async readQueue({ withoutGraded = this.#listsGradedItems } = {}) {
+    const graded = new Set(withoutGraded ? this.grades.map((grade) => grade.item.id) : []);
     const limit = Math.min(this.#limit + graded.size + this.#skipped.size, LARGEST_PAGE);
     const queue = await host.callTool("get_due_reviews", { ...this.#args, limit });
     const isWanted = (row) => !this.#skipped.has(row.id) && !graded.has(row.id);

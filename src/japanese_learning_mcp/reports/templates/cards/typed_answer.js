@@ -1,4 +1,4 @@
-// Judging a typed answer. The server's search knows the spellings, so the page has no rules of Japanese of its own.
+// Judging a typed answer. The server's search knows the spellings, readings and inflections.
 
 const SEARCH_PAGE = 20;
 const LONGEST_ANSWER = 200;
@@ -6,16 +6,18 @@ const EXACT = ["expression", "reading"];
 const ROMAJI = /^[\p{Script=Latin}\s'’^-]+$/u;
 
 /**
- * `verdict` is right, nearly or wrong, or else rival or copied, for which the card is asked again.
+ * `verdict` is right, nearly, unsure or wrong, or else rival or copied, for which the card is asked again.
  * `other` is the saved word that was given instead.
  */
 async function checkAnswer(card, typed) {
   const text = typed.normalize("NFKC").trim();
   const named = await itemsNamedBy(text);
   const own = named.find((item) => item.id === card.item.id);
-  if (own && EXACT.includes(own.match)) return { text, verdict: isCopied(card, text) ? "copied" : "right" };
+  if (EXACT.includes(own?.match) || isPatternWithoutGaps(card.item, text)) {
+    return { text, verdict: isCopied(card, text) ? "copied" : "right" };
+  }
 
-  const others = named.filter((item) => item !== own && isOfAKind(item, card.item));
+  const others = named.filter((item) => item !== own && kindOf(item) === kindOf(card.item));
   const exact = others.filter((item) => EXACT.includes(item.match));
   const meant = exact.length || own ? exact : others;
   const rival = meant.find((item) => card.detail.also_fits?.some((each) => each.id === item.id));
@@ -25,14 +27,28 @@ async function checkAnswer(card, typed) {
   const isRomaji = ROMAJI.test(text);
   const candidates = isRomaji ? exact : meant;
   const other = candidates.length === 1 ? candidates[0] : undefined;
+  let verdict = "wrong";
+  if (own) verdict = "nearly";
+  else if (!exact.length && mayHoldIt(card.item, text)) verdict = "unsure";
   return {
     text,
-    verdict: own ? "nearly" : "wrong",
-    other,
+    verdict,
+    other: verdict === "unsure" ? undefined : other,
     // The server infers the confusion itself, but not from romaji.
-    confusedWith: isRomaji && card.item.item_type !== "kana" ? other?.id : undefined,
+    confusedWith: isRomaji ? other?.id : undefined,
     errorType: own && !other ? "spelling" : undefined,
+    // From 食べてください for ～てください the server would infer a confusion with 食べる.
+    isMisleading: verdict !== "wrong" && !exact.length && named.some((item) => item !== own),
   };
+}
+
+function isPatternWithoutGaps(item, text) {
+  return item.item_type === "grammar" && alternativesIn(item.expression).includes(text.replace(/[~〜\s]/g, ""));
+}
+
+/** A pattern is often given inside a phrase, or as it sounds, and a kanji inside a word. Search finds neither. */
+function mayHoldIt(item, text) {
+  return item.item_type === "grammar" || (item.item_type === "kanji" && text.includes(item.expression));
 }
 
 /** Those that the text is a spelling, reading or form of. A search lists them first. */
@@ -46,9 +62,9 @@ async function itemsNamedBy(query) {
   }
 }
 
-/** 日 the kanji is no rival to a word, and a kana is never one. */
-function isOfAKind(other, wanted) {
-  return other.item_type !== "kana" && (other.item_type === "kanji") === (wanted.item_type === "kanji");
+/** 日 the kanji is no rival to 日 the word, nor 絵 to the particle ～へ. */
+function kindOf(item) {
+  return item.item_type === "phrase" ? "vocabulary" : item.item_type;
 }
 
 /** A Chinese meaning is often the word itself, and typing that shows nothing. */
