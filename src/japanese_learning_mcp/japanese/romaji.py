@@ -57,6 +57,16 @@ _SYLLABLES = _syllables()
 _VOWEL_OF = _vowels()
 
 
+def tables() -> dict[str, object]:
+    """What a page needs to read romaji and to ignore vowel length by itself."""
+    return {
+        "syllables": _SYLLABLES,
+        "longVowels": _LONG_VOWELS,
+        "vowels": _VOWEL_OF,
+        "sameSound": {chr(kana): chr(same) for kana, same in _SAME_SOUND.items()},
+    }
+
+
 def kana_readings(text: str) -> list[str]:
     """Each way to read `text` as romaji, the likeliest first. Empty if it is not romaji."""
     letters = re.sub("[\u0302\u0304]", "^", unicodedata.normalize("NFD", text.lower())).replace("’", "'")

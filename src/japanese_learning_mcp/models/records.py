@@ -1,9 +1,8 @@
 """What services hand to the exporters and reports, which know no database."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from .results import Confusion, ExampleView, FullItem, MistakeView, ProfileView, QueueRow, RelationView, SessionView
-from .tutor_results import Briefing, Leech, Progress
+from .results import ExampleView, FullItem, MistakeView, ProfileView, RelationView, SessionView
 
 
 class ItemRecord(NamedTuple):
@@ -21,32 +20,15 @@ class Notebook(NamedTuple):
     sessions: list[tuple[str, SessionView]]
 
 
-class ShownMistake(NamedTuple):
-    """A mistake, or a failed review that names its kind, as the dashboard lists it."""
+class DayCount(NamedTuple):
+    """The reviews of one study day. Imported ones are in none of the three contexts."""
 
-    expression: str | None
-    activity_type: str
-    user_answer: str | None = None
-    expected_answer: str | None = None
-    explanation: str | None = None
-
-
-class Dashboard(NamedTuple):
-    briefing: Briefing
-    week: Progress
-    month: Progress
-    year: Progress
-    queue: list[QueueRow]
-    is_heavy: bool
-    confusions: list[Confusion]
-    confused_items: int
-    mistake_examples: dict[str, list[ShownMistake]]
-    leeches: list[Leech]
-    reviews_by_month: dict[str, int]
-    journal: list[tuple[str, SessionView]]
-    session_count: int
-    # Compact rows for the page's script, which names their parts.
-    items: list[dict[str, Any]]
+    day: str
+    reviews: int
+    passes: int
+    quiz: int
+    conversation: int
+    cards: int
 
 
 class Question(NamedTuple):

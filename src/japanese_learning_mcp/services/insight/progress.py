@@ -1,10 +1,10 @@
 """The figures behind `get_progress`, the stats resource and the dashboard."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.arguments import GetProgress
+from japanese_learning_mcp.models.records import DayCount
 from japanese_learning_mcp.models.results import Mastery
 from japanese_learning_mcp.models.terms import CONTEXTS, LEVELS, PASS_SCORE, SKILLS, STATUSES
 from japanese_learning_mcp.models.tutor_results import DayLoad, DayReviews, Progress
@@ -26,15 +26,6 @@ UNFILED_FAILURES = f"""INDEXED BY reviews_with_error_type
 _LOAD_DAYS = 14
 
 
-class _DayCount(NamedTuple):
-    day: str
-    reviews: int
-    passes: int
-    quiz: int
-    conversation: int
-    cards: int
-
-
 def get_progress(txn: Txn, sent: GetProgress) -> Progress:
     """The figures, with advice if grading is too kind or the fixed table has become a burden."""
     result = progress(txn, sent.days)
@@ -49,7 +40,7 @@ def get_progress(txn: Txn, sent: GetProgress) -> Progress:
 def progress(txn: Txn, days: int, *, with_goal: bool = True) -> Progress:
     """The figures for the last `days` study days, today included. The goal costs more than all the rest."""
     period = last_days(txn, days)
-    counts = _review_counts(txn, period)
+    counts = review_counts(txn, period)
     reviews = sum(count.reviews for count in counts)
     passes = sum(count.passes for count in counts)
     by_level, by_status = _item_counts(txn)
@@ -91,14 +82,15 @@ def mean_mastery(txn: Txn) -> tuple[int, Mastery]:
     return count, views.rounded_mastery(dict(zip(SKILLS, values, strict=True)))
 
 
-def _review_counts(txn: Txn, period: Period) -> list[_DayCount]:
+def review_counts(txn: Txn, period: Period) -> list[DayCount]:
+    """The days that had any, in order."""
     by_context = ", ".join(f"sum(context IS '{context}')" for context in CONTEXTS)
     sql = f"""SELECT study_day, count(*), sum(score >= {PASS_SCORE}), {by_context} FROM reviews
               WHERE study_day BETWEEN ? AND ? AND withdrawn_by IS NULL GROUP BY study_day"""
-    return list(map(_DayCount._make, txn.rows(sql, period)))
+    return list(map(DayCount._make, txn.rows(sql, period)))
 
 
-def _day_reviews(count: _DayCount) -> DayReviews:
+def _day_reviews(count: DayCount) -> DayReviews:
     return {"day": count.day, "reviews": count.reviews, "pass_rate": round(count.passes / count.reviews, 3)}
 
 
