@@ -65,6 +65,8 @@ class Advice(NamedTuple):
     is_behind: bool
     is_heavy: bool
     is_graded_kindly: bool
+    # Wrong sentences that belong to no item wait for the next conversation.
+    has_retries: bool
 
 
 # The page's script gets the next five as arrays, and their field names once.

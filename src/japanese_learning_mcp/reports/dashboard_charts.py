@@ -14,11 +14,10 @@ from japanese_learning_mcp.models.records import DayCount
 Unit = Literal["day", "week", "month", "quarter", "year"]
 
 _UNITS: tuple[Unit, ...] = ("day", "week", "month", "quarter", "year")
-_MOST_GRID_STEPS = 4
+_MOST_GRID_STEPS = 5
 _MOST_POINTS = 180
 # So many figures fit side by side on the narrowest phone.
 _MOST_PERIODS = 14
-_FEWEST_PERIODS = 7
 _CALENDAR_WEEKS = 26
 _SHADES = 4
 
@@ -110,7 +109,7 @@ def by_context(counted: DayCount) -> dict[str, int]:
 def timeline(by_day: Sequence[DayCount], today: str) -> Timeline | None:
     if not by_day:
         return None
-    first = min(by_day[0].day, add_days(today, 1 - _FEWEST_PERIODS))
+    first = by_day[0].day
     for unit in _UNITS:
         starts = _period_starts(first, today, unit)
         if starts[0] <= first:

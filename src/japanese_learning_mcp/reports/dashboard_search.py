@@ -9,6 +9,7 @@ from japanese_learning_mcp.models.dashboard import TableRow
 
 # The CJK Radicals Supplement and the Kangxi Radicals.
 _RADICALS = range(0x2E80, 0x2FD6)
+_HIRAGANA = range(ord("ぁ"), ord("ゖ") + 1)
 
 
 def search_tables(rows: Iterable[TableRow]) -> dict[str, object]:
@@ -20,7 +21,17 @@ def search_tables(rows: Iterable[TableRow]) -> dict[str, object]:
         "characters": folds_touching("".join(searched)),
         "romaji": romaji.tables(),
         "inflections": inflection.rules_of(inflection.standard_endings()),
-        "anyClass": inflection.ANY,
-        "conjugatingClasses": inflection.CONJUGATING,
-        "nounClasses": (inflection.NOUN, inflection.NA_ADJECTIVE, inflection.SURU_NOUN),
+        "classes": {
+            "any": inflection.ANY,
+            "ichidan": inflection.ICHIDAN,
+            "irregular": (inflection.SURU, inflection.KURU),
+            "conjugating": inflection.CONJUGATING,
+            "nouns": (inflection.NOUN, inflection.NA_ADJECTIVE, inflection.SURU_NOUN),
+        },
+        "neverIchidan": _endings_that_are_never_ichidan(),
     }
+
+
+def _endings_that_are_never_ichidan() -> list[str]:
+    endings = [f"{chr(kana)}る" for kana in _HIRAGANA]
+    return [ending for ending in endings if inflection.ICHIDAN not in inflection.classes_by_shape(ending)]

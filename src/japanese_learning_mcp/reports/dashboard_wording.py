@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 _WEEK_DAYS = 7
+_YEAR_DAYS = 365
 _WHOLE_FROM = 10
 
 
@@ -30,6 +31,11 @@ class Wording:
         parts = date.fromisoformat(day)
         month = self.labels["months"].split()[parts.month - 1]
         return self.labels[pattern].format(day=parts.day, month=month, year=parts.year)
+
+    def ahead(self, days: int) -> str:
+        if days >= 2 * _YEAR_DAYS:
+            return self.count("in_years", round(days / _YEAR_DAYS))
+        return self.count("in_days", days) if days else self.labels["today"]
 
     def percent(self, part: int, whole: int) -> int:
         """100 only for all, and 0 only for none."""

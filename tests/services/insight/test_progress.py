@@ -125,5 +125,6 @@ def test_a_failure_that_names_its_kind_counts_once_with_or_without_an_answer(tut
     tutor.undo_change(id=tutor.review("橋", 0, error_type="reading", user_answer="きょう")["mistake_id"])
     assert tutor.get_progress()["mistakes_by_type"] == {"forgot": 4, "pronunciation": 1}
     assert tutor.resource("stats")["mistakes_by_type"] == {"forgot": 4, "pronunciation": 1}
-    examples = tutor.memory.read(dashboard).mistake_examples["forgot"]
-    assert [(row.expression, row.user_answer) for row in examples] == [("橋", "みち"), ("橋", None), ("橋", None)]
+    shown = tutor.memory.read(dashboard)
+    examples = [(shown.words[row.item_id].expression, row.user_answer) for row in shown.mistake_examples["forgot"]]
+    assert examples == [("橋", "みち"), ("橋", None)]

@@ -41,7 +41,7 @@ def assert_shown_nowhere(tutor, cli, tmp_path, word):
     assert [match["state"] for match in tutor.analyze_text(text=word)["matches"]] == ["learning"]
     cli("export", "-o", tmp_path / "notebook.md")
     assert "Confused with" not in (tmp_path / "notebook.md").read_text(encoding="utf-8")
-    assert tutor.memory.read(dashboard).confused_items == 0
+    assert tutor.memory.read(dashboard).confusions == []
 
 
 @pytest.mark.parametrize(("word", "texts"), ITSELF)

@@ -6,6 +6,7 @@ from japanese_learning_mcp.models.dashboard import Advice, Dashboard, ShownMista
 from japanese_learning_mcp.models.terms import LEECH_LAPSES
 from japanese_learning_mcp.models.tutor_results import Briefing
 from japanese_learning_mcp.services import views
+from japanese_learning_mcp.services.study import retries
 from japanese_learning_mcp.services.study.due_reviews import get_due_reviews
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.findings import REAL_MISTAKE
@@ -69,6 +70,7 @@ def _advice(txn: Txn, briefing: Briefing) -> Advice:
         is_behind=way_back is not None,
         is_heavy=workload.heavy_load(txn) is not None,
         is_graded_kindly=contexts.too_kind(txn) is not None,
+        has_retries=retries.any_open(txn),
     )
 
 

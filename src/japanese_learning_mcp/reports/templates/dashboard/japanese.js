@@ -1,5 +1,5 @@
 // What a typed text may stand for. The tables are the server's own; these functions only walk them.
-const { lookalikes, characters, romaji, inflections, anyClass, conjugatingClasses, nounClasses } = data.search;
+const { lookalikes, characters, romaji, inflections, classes, neverIchidan } = data.search;
 const LONGEST_WORD = 60;
 const MOST_READINGS = 32;
 const MOST_GUESSES = 400;
@@ -75,14 +75,14 @@ function shortSound(hiragana) {
 /** The dictionary forms that a word could be an inflection of, the nearest first. Most are no words. */
 function deinflect(word) {
   if (word.length > LONGEST_WORD) return [];
-  const found = new Map([["", { base: word, wordClass: anyClass }]]);
+  const found = new Map([["", { base: word, wordClass: classes.any }]]);
   // The map grows while it is walked.
   for (const { base, wordClass } of found.values()) {
     if (found.size > MOST_GUESSES) break;
     for (let cut = base.length; cut >= 0; cut--) {
       const suffix = base.slice(cut);
       for (const [resultClass, ending, baseClass] of Object.hasOwn(inflections, suffix) ? inflections[suffix] : []) {
-        if ((wordClass === anyClass || wordClass === resultClass) && (cut || ending.length > 1)) {
+        if ((wordClass === classes.any || wordClass === resultClass) && (cut || ending.length > 1)) {
           const guess = { base: base.slice(0, cut) + ending, wordClass: baseClass };
           found.set(`${guess.base} ${baseClass}`, guess);
         }
@@ -91,9 +91,11 @@ function deinflect(word) {
   }
   const guesses = [];
   for (const { base, wordClass } of found.values()) {
-    const conjugates = wordClass === anyClass || conjugatingClasses.includes(wordClass);
-    const isWord = base !== word && !/^[ぁ-ゖ]$/.test(base);
-    if (isWord && (conjugates || nounClasses.includes(wordClass))) guesses.push({ base, conjugates });
+    if (base === word || /^[ぁ-ゖ]$/.test(base)) continue;
+    if (wordClass === classes.ichidan && neverIchidan.includes(base.slice(-2))) continue;
+    const conjugates = wordClass === classes.any || classes.conjugating.includes(wordClass);
+    const isIrregular = classes.irregular.includes(wordClass);
+    if (conjugates || classes.nouns.includes(wordClass)) guesses.push({ base, conjugates, isIrregular });
   }
   return guesses;
 }

@@ -53,7 +53,7 @@ function variantsOf(word) {
     if (isCharacter(item)) return false;
     return outlines.some((outline, index) => {
       const name = names[index];
-      if (outline === kanji) return isSubsequence(word, name) || (name !== outline && isSubsequence(name, word));
+      if (outline === kanji) return isSubsequence(word, name) || (name.length > 1 && isSubsequence(name, word));
       const hasMoreKanji = word !== kanji && outline.includes(kanji) && name.length <= word.length;
       return hasMoreKanji && names.some((reading) => readingPattern.test(reading));
     });
@@ -65,16 +65,22 @@ function mayConjugate(item, base) {
   return /[うくぐすつぬぶむるい]$/.test(base) && item.expression.includes(base.at(-1));
 }
 
-function formTests(words) {
-  const guesses = words.flatMap(deinflect).map((guess) => ({ ...guess, base: foldCharacters(guess.base) }));
-  const fits = (item, guess) => !isCharacter(item) && (!guess.conjugates || mayConjugate(item, guess.base));
+function fitsGuess(item, guess) {
+  return !isCharacter(item) && (!guess.conjugates || mayConjugate(item, guess.base));
+}
+
+/** A test for items that are one of these dictionary forms. */
+function guessedBy(guesses) {
   const byBase = new Map();
   for (const guess of guesses) byBase.set(guess.base, [...(byBase.get(guess.base) ?? []), guess]);
-  const isForm = ({ item, names }) => names.some((name) => byBase.get(name)?.some((guess) => fits(item, guess)));
-  const variants = guesses.filter((guess) => guess.conjugates && kanjiIn(guess.base));
-  const variantTests = variants.map((guess) => ({ guess, isVariant: variantsOf(guess.base) }));
-  const isFormOfVariant = (entry) => variantTests.some(({ guess, isVariant }) => isVariant(entry) && fits(entry.item, guess));
-  return [isForm, isFormOfVariant];
+  return ({ item, names }) => names.some((name) => byBase.get(name)?.some((guess) => fitsGuess(item, guess)));
+}
+
+/** A test for items that are a variant of one of these verbs and adjectives, as 見落とす is for 見落した. */
+function variantsGuessedBy(guesses) {
+  const written = guesses.filter((guess) => guess.conjugates && kanjiIn(guess.base));
+  const tests = written.map((guess) => ({ guess, isVariant: variantsOf(guess.base) }));
+  return (entry) => tests.some(({ guess, isVariant }) => isVariant(entry) && fitsGuess(entry.item, guess));
 }
 
 /** Tests of an entry of the index, the closest kind of match first. */
@@ -87,16 +93,19 @@ function matchTests(query) {
   const kana = kanaReadings(written);
   const sounds = new Set(kana.map(shortSound));
   const openings = [word, ...kana.slice(0, 1).filter((reading) => reading.length >= SHORTEST_ROMAJI_PREFIX)];
-  const [isForm, isFormOfVariant] = formTests([written, ...kana.slice(0, ROMAJI_DEINFLECTED)]);
+  const forms = [written, ...kana.slice(0, ROMAJI_DEINFLECTED)];
+  const guesses = forms.flatMap(deinflect).map((guess) => ({ ...guess, base: foldCharacters(guess.base) }));
   return [
     // Folding characters joins 机 with 機, and folding kana あ with ア.
     ({ item }) => item.expression === query,
     ({ names }) => names.includes(word) || names.some((name) => kana.includes(name)),
     ({ meanings }) => meanings.includes(gloss) && glossesIn(meanings).includes(gloss),
     (entry) => entry.sounds.some((sound) => sounds.has(sound)),
-    isForm,
+    // By its shape alone, しました could come from 知る too.
+    guessedBy(guesses.filter((guess) => guess.isIrregular)),
+    guessedBy(guesses),
     variantsOf(word),
-    isFormOfVariant,
+    variantsGuessedBy(guesses),
     ({ names }) => names.some((name) => openings.some((opening) => name.startsWith(opening))),
     ({ item }) => item.names.includes(word),
     ({ meanings }) => wholeWord.test(meanings),
@@ -116,8 +125,9 @@ function ranked(tests) {
 
 /** Romaji that is still being typed, as "tab" is on the way to "taberu". */
 function findBegun(query) {
-  const [opening] = kanaReadings(fold(query).replace(/[b-df-hj-np-tv-z]{1,2}$/, ""));
-  return opening ? ranked([({ item }) => item.names.includes(`\n${opening}`)]) : [];
+  const letters = fold(query);
+  const completed = [..."aiueo"].flatMap((vowel) => kanaReadings(letters + vowel).slice(0, 1));
+  return ranked([({ item }) => completed.some((opening) => item.names.includes(`\n${opening}`))]);
 }
 
 /** The items that match most terms first. */
