@@ -99,6 +99,15 @@ def test_the_front_hides_what_the_back_shows(open_cards, tutor):
     assert [text for text in back if text not in chat.text()] == []
 
 
+def test_a_homograph_says_which_word_it_is_not(open_cards, tutor):
+    due(tutor, "recognition", WORDS[3])
+    tutor.save("空", "から", homograph=True, status="mastered")
+    tutor.save("空", "クウ", item_type="kanji", status="mastered")
+    shown = open_cards().text()
+    assert "Not the word that is read から." in shown
+    assert "そら" not in shown
+
+
 def test_a_meaning_that_the_queue_clips_is_whole_on_the_card(open_cards, tutor):
     meaning = "bridge; " * 100 + "the end"
     due(tutor, "recall", ("橋", "はし", meaning))
@@ -212,6 +221,7 @@ def test_a_word_that_also_fits_is_asked_again_and_productive_rows_count_as_recal
     chat.press("Enter")
     assert grades(database) == [("今晩", "recall", 4)]
     assert tutor.search_history()["mistakes"] == []
+    assert ("which no card tests: 今晩" in chat.context()) == (skill != "recall")
 
 
 def test_a_cue_never_hands_over_the_answer(open_cards, tutor):

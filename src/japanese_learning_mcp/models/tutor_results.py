@@ -101,6 +101,7 @@ class ItemDetail(TypedDict):
     relations: list[RelationView]
     confusions: list[Confusion]
     also_fits: list[ItemBrief] | None
+    homographs: list[ItemBrief] | None
     mistakes: list[MistakeView]
     reviews: list[ReviewView]
     has_more: bool

@@ -50,6 +50,7 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
     examples = examples_of(txn, item.seq)
     relations = views.relations_of(txn, item.seq, PAGE_SIZE + 1)
     mix_ups = confusions.confusions_around(txn, item)
+    homographs = [other for other in identity.named(txn, item.expression, [item.item_type]) if other.seq != item.seq]
     has_older_events = max(len(reviews), len(mistakes)) > _RECENT
     return {
         "item": views.full(txn, item),
@@ -59,6 +60,7 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
         "relations": relations[:PAGE_SIZE],
         "confusions": mix_ups[:PAGE_SIZE],
         "also_fits": [views.brief(txn, other) for other in rivals.rivals_of(txn, item, PAGE_SIZE)] or None,
+        "homographs": [views.brief(txn, other) for other in homographs] or None,
         "mistakes": [confusions.mistake_view(txn, mistake) for mistake in mistakes[:_RECENT]],
         "reviews": list(map(views.review, reviews[:_RECENT])),
         "has_more": has_older_events or max(len(examples), len(relations), len(mix_ups)) > PAGE_SIZE,

@@ -22,7 +22,12 @@ function front(card) {
     return [meaningLine("h1.cue", cueOf(card), card.meaning.language), task, askedAgain(card)];
   }
   const lacksVoice = card.isUnheard && !voice.chosen;
-  return [wordLine(card.item), task, lacksVoice && element("p.soft", label("no_voice"))];
+  return [wordLine(card.item), task, homographLine(card), lacksVoice && element("p.soft", label("no_voice"))];
+}
+
+function homographLine({ detail }) {
+  const readings = (detail.homographs ?? []).map((other) => other.reading).filter(Boolean);
+  return readings.length > 0 && element("p.task", labelParts("not_read", japanese(readings.join("、"))));
 }
 
 function taskOf(card) {
@@ -81,11 +86,11 @@ function examplePanel(item, example) {
 }
 
 function slipPanel(slip) {
-  const right = slip.expected_answer && element("span.good", "○ ", prose(slip.expected_answer, "ja"));
+  const right = slip.expected_answer && element("span.good", "✓ ", prose(slip.expected_answer, "ja"));
   return element(
     "div.panel.slip",
     element("p.soft", label("last_slip")),
-    element("p", element("span.bad", "× ", prose(slip.user_answer, "ja")), " ", right),
+    element("p", element("span.bad", "✕ ", prose(slip.user_answer, "ja")), " ", right),
     slip.explanation && element("p.soft", prose(slip.explanation)),
   );
 }

@@ -18,6 +18,11 @@ function runningReport(sitting) {
     const answer = review.user_answer ? `, typed ${JSON.stringify(quoted(review.user_answer))}` : "";
     lines.push(`- ${quoted(item.expression)}: ${review.review_type}, score ${review.score}${answer}`);
   }
+  const untried = sitting.grades.filter(({ card }) => ["usage", "speaking"].includes(card?.row.review_type) && !card.isDrill);
+  if (untried.length) {
+    const words = untried.map(({ item }) => quoted(item.expression)).join("、");
+    lines.push(`Ready to be used in a sentence, which no card tests: ${words}. Offer to practise a few.`);
+  }
   if (sitting.queue.follow_ups.length) lines.push("Cards do not ask follow_ups. get_due_reviews lists them: offer those.");
   return [...lines, ...sitting.warnings].join("\n");
 }

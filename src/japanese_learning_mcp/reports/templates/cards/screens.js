@@ -152,7 +152,7 @@ function missedList({ missed }) {
       element("strong", japanese(item.expression)),
       item.reading && element("span.soft", japanese(item.reading)),
       meaning && inLanguage(meaning.language, clip(meaning.text, LONG_MEANING)),
-      review.user_answer && element("span.bad", "× ", japanese(review.user_answer)),
+      review.user_answer && element("span.bad", "✕ ", japanese(review.user_answer)),
     );
   });
   return rows.length > 0 && element("ul.panel.missed", rows);
