@@ -29,6 +29,7 @@ _FURTHER = (
 _LONG_VOWELS = {"a": "あー", "i": "いー", "u": "うー", "e": "えいー", "o": "うおー"}
 _SMALL_KANA_AFTER_PALATAL = {"a": "ゃ", "u": "ゅ", "e": "ぇ", "o": "ょ"}
 _VOWELS_OUTSIDE_THE_ROWS = dict(zip("やゆよゃゅょわをぁぃぅぇぉ", "auoauoaoaiueo", strict=True))
+_ALSO_WRITTEN = {"を": ["o"], "ん": ["n", "nn"], "ぢ": ["zi"]}
 _SAME_SOUND = str.maketrans("ぢづを", "じずお")
 
 
@@ -93,6 +94,12 @@ def _steps(letters: str, start: int) -> Iterator[tuple[str, int]]:
         yield "っ", 1
     if start and rest.split(" ")[0] == "wa":
         yield "は", 2
+
+
+def romanisations(syllable: str) -> list[str]:
+    """Each way to write one syllable of hiragana: shi and si for し."""
+    found = [letters for letters, kana in _SYLLABLES.items() if syllable in kana]
+    return found + _ALSO_WRITTEN.get(syllable, [])
 
 
 def short_sound(hiragana: str) -> str:

@@ -88,7 +88,12 @@ class SheetQuestion(TypedDict):
     item_id: Annotated[str, Fit.WHOLE] | None
     review_type: str
     text: str
+    hint: str | None
     answer: str
+    # Right by the sheet too. Another word shows nothing about the item, and is not graded.
+    also_right: list[str] | None
+    # In place of `item_id`, for the `retries` of `record_session`.
+    mistake_id: Annotated[str, Fit.WHOLE] | None
 
 
 class MadeFile(TypedDict):

@@ -50,7 +50,10 @@ class Dashboard(NamedTuple):
 
 
 class Question(NamedTuple):
+    """One question of a worksheet, with its row in the key."""
+
     kind: str
+    # What a right answer shows, which is not always the skill that was due.
     skill: str
     # How to name the item to the tutor, if the question has one.
     reference: str | None
@@ -61,6 +64,33 @@ class Question(NamedTuple):
     note: str | None = None
     # The meaning of a kana is its sound.
     wants_romaji: bool = False
+    # The names of labels that say what to write, such as `in_kana`, or `polite` and `past`.
+    directions: tuple[str, ...] = ()
+    # The first kana of the answer, where other words have the same meaning.
+    opening: str | None = None
+    # A sentence that shows which sense is meant.
+    context: str | None = None
+    # The start and end of each wrong part of `text`.
+    marked: tuple[tuple[int, int], ...] = ()
+    also_right: tuple[str, ...] = ()
+    # Synonyms by the English of the built-in lists, where the cue is in another language.
+    maybe_right: tuple[str, ...] = ()
+    # Saved synonyms that the opening rules out, or readings that the hint probably does.
+    near: tuple[str, ...] = ()
+    # For a sentence that belongs to no item.
+    mistake_id: str | None = None
+
+
+class Shortfall(NamedTuple):
+    """Why a sheet has fewer questions than were asked for, in numbers of items."""
+
+    # They have too little saved for any fair question.
+    lacking: int = 0
+    # Each of their questions would show another's answer, or have its own shown.
+    clashing: int = 0
+    not_due: int = 0
+    # In the backlog, beyond the day's new items.
+    not_begun: int = 0
 
 
 class Worksheet(NamedTuple):
@@ -68,5 +98,6 @@ class Worksheet(NamedTuple):
     language: str | None
     questions: list[Question]
     left_out: int
-    # If not, those left out had no fair question, and a larger size would not help.
+    # If not, a larger size would not help, and `shortfall` says why.
     is_full: bool
+    shortfall: Shortfall

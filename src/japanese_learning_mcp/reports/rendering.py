@@ -34,7 +34,7 @@ def render(template: str, language: str | None, **values: Any) -> str:
 
 def labels(page: str, language: str) -> dict[str, str]:
     """The fixed texts of a page, by name."""
-    pairs = {}
+    pairs: dict[str, list[str]] = {}
     for name in ("terms", page):
         pairs |= tomllib.loads((_LABELS / f"{name}.toml").read_text(encoding="utf-8"))
     return {name: chinese if language == "zh" else english for name, (english, chinese) in pairs.items()}

@@ -11,7 +11,7 @@ from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.files import unused_path, write_text
 from japanese_learning_mcp.models.arguments import GetDueReviews
 from japanese_learning_mcp.reports import pdf
-from japanese_learning_mcp.reports.worksheet import numbered, render_worksheet
+from japanese_learning_mcp.reports.worksheet import numbered, render_worksheet, why_short
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.transfer.exporting import refuse_unknown_names
 from japanese_learning_mcp.services.worksheet.selection import MOST_QUESTIONS, worksheet
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, metavar="PATH", help="a .html or .pdf file")
     parser.add_argument("--size", "--limit", type=int, default=20, metavar="N", help="questions: 1 to 100, default 20")
     add_filter_flags(parser)
-    parser.add_argument("--include-not-due", action="store_true", help="fill up with items that are not due yet")
+    parser.add_argument("--include-not-due", action="store_true", help="fill up with items not due or not begun")
     add_json_flag(parser)
 
 
@@ -39,11 +39,12 @@ def run(arguments: argparse.Namespace) -> None:
         sheet = worksheet(txn, wanted, arguments.size)
     _write(render_worksheet(sheet), path)
     questions = [{"number": number, **question._asdict()} for number, question in numbered(sheet)]
-    why = "did not fit" if sheet.is_full or not sheet.left_out else "had no fair question"
-    summary = f"Wrote {path}: {len(questions)} questions; {sheet.left_out:,} more waiting {why}."
-    if not questions and not arguments.include_not_due:
-        summary += " Add --include-not-due for a drill."
-    report(arguments, {"path": str(path), "questions": questions, "left_out": sheet.left_out}, [summary])
+    reasons = why_short(sheet, "en")
+    if sheet.shortfall.not_due or sheet.shortfall.not_begun:
+        reasons.append("Add --include-not-due to fill the sheet with those.")
+    count = str(len(questions)) if sheet.is_full else f"{len(questions)} of {arguments.size}"
+    result = {"path": str(path), "questions": questions, "left_out": sheet.left_out, "reasons": reasons}
+    report(arguments, result, [f"Wrote {path}: {count} questions.", *reasons])
 
 
 def _write(html: str, path: Path) -> None:

@@ -12,7 +12,7 @@ from japanese_learning_mcp.models.file_tools import MadeFile, MakeFile, SheetQue
 from japanese_learning_mcp.models.records import Worksheet
 from japanese_learning_mcp.models.terms import PAGE_SIZE
 from japanese_learning_mcp.reports import pdf
-from japanese_learning_mcp.reports.worksheet import numbered, render_worksheet
+from japanese_learning_mcp.reports.worksheet import numbered, render_worksheet, why_short
 from japanese_learning_mcp.services import made_files, receipts, views
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.transfer import exporting
@@ -23,10 +23,10 @@ from .call import Call
 
 _OPERATION = "make_file"
 _WHOLE_MEMORY = ("jsonl", "backup")
-_ONLY_A_DRILL = "Nothing was due, so the sheet drills items that are not due yet."
-_FILLED_UP = "Little was due, so the sheet also drills items that are not due yet."
+_ONLY_A_DRILL = "Nothing was due, so the sheet drills items that are not due yet, or new."
+_FILLED_UP = "Little was due, so the sheet also drills items that are not due yet, or new."
 _INTO_ANKI = "In Anki, choose File > Import and this file. It holds words only, with no review history."
-_NO_QUESTIONS = "The sheet has no questions: no matching item is being learned and has a reading, meaning or example."
+_NO_QUESTIONS = "The sheet has no questions."
 
 
 class _Written(NamedTuple):
@@ -96,7 +96,10 @@ def _write_worksheet(memory: Memory, sent: MakeFile) -> _Written:
                 "item_id": question.reference,
                 "review_type": question.skill,
                 "text": question.text,
+                "hint": question.hint,
                 "answer": question.answer,
+                "also_right": list(question.also_right) or None,
+                "mistake_id": question.mistake_id,
             }
         )
     return _Written(path, warning, questions=questions)
@@ -113,9 +116,12 @@ def _sheet(memory: Memory, sent: MakeFile) -> tuple[Worksheet, str | None]:
         if sheet.is_full:
             return sheet, None
         fuller = worksheet(txn, GetDueReviews(**filters, include_not_due=True), size, since)
-    if len(fuller.questions) > len(sheet.questions):
-        return fuller, _FILLED_UP if sheet.questions else _ONLY_A_DRILL
-    return sheet, None if sheet.questions else _NO_QUESTIONS
+    warning = None
+    if not fuller.questions:
+        warning = _NO_QUESTIONS
+    elif len(fuller.questions) > len(sheet.questions):
+        warning = _FILLED_UP if sheet.questions else _ONLY_A_DRILL
+    return fuller, views.joined([warning, *why_short(fuller, "en")])
 
 
 def _result_of(written: _Written, sent: MakeFile) -> MadeFile:

@@ -34,12 +34,18 @@ def is_rival(txn: Txn, asked: ItemRow, other: ItemRow) -> bool:
     field = views.meaning_field(txn, asked)
     ours = asked.value_of(field) or ""
     theirs = other.value_of(field) or ""
-    if _is_verb_and_noun(ours, theirs, other) or _is_verb_and_noun(theirs, ours, asked):
+    if are_verb_and_noun(ours, asked.expression, theirs, other.expression):
         return False
     return meanings.also_fits(ours, theirs)
 
 
-def _is_verb_and_noun(first: str, second: str, second_item: ItemRow) -> bool:
-    """合う is "to match", and 試合 a "match"."""
-    may_be_verb = second.lower().startswith("to ") or bare(second_item.expression).endswith(_VERB_ENDINGS)
+def are_verb_and_noun(meaning: str, expression: str, other_meaning: str, other_expression: str) -> bool:
+    """合う is "to match", and 試合 a "match". Either may come first."""
+    if _is_verb_and_noun(meaning, other_meaning, other_expression):
+        return True
+    return _is_verb_and_noun(other_meaning, meaning, expression)
+
+
+def _is_verb_and_noun(first: str, second: str, second_expression: str) -> bool:
+    may_be_verb = second.lower().startswith("to ") or bare(second_expression).endswith(_VERB_ENDINGS)
     return first.lower().startswith("to ") and not may_be_verb

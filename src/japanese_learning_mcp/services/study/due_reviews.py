@@ -117,11 +117,11 @@ def _also_fits(txn: Txn, item: Item, skill: str) -> list[ItemBrief] | None:
 
 
 def last_slip(queue: Queue, item: Item) -> Slip | None:
-    mistake = _mistake_behind(queue, item)
+    mistake = mistake_behind(queue, item)
     return _slip(mistake) if mistake else None
 
 
-def _mistake_behind(queue: Queue, item: Item) -> Mistake | None:
+def mistake_behind(queue: Queue, item: Item) -> Mistake | None:
     """A listed item is left out of the follow-ups, so its row carries that slip, or else the last failure's."""
     txn = queue.txn
     cause = item.state.follow_up

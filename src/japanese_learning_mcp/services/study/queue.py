@@ -114,10 +114,13 @@ class Queue(ABC):
 
     @cached_property
     def _backlog(self) -> list[int]:
-        """As many backlog items as may still be begun on the day, kana first and then the easiest level."""
+        """As many backlog items as may still be begun on the day."""
         day = clock.study_day(self.as_of, self.txn.zone)
         begun = self.txn.count("SELECT count(*) FROM item_state WHERE begun_day = ?", (day,))
-        room = self.txn.profile.new_per_day - begun
+        return self.whole_backlog(self.txn.profile.new_per_day - begun)
+
+    def whole_backlog(self, room: int) -> list[int]:
+        """The first backlog items, whatever the day allows: kana first, and then the easiest level."""
         sections = [_Section("s.status = 'backlog' AND s.item_type = 'kana'", "s.item", "state_waiting_kana")]
         for level in LEVELS:
             where = f"s.status = 'backlog' AND s.jlpt_level = '{level}' AND s.item_type <> 'kana'"

@@ -1,23 +1,25 @@
 """Choosing what a worksheet asks about: confusions, follow-ups, slips and the queue."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.arguments import GetDueReviews
-from japanese_learning_mcp.models.records import Question, Worksheet
+from japanese_learning_mcp.models.records import Shortfall, Worksheet
+from japanese_learning_mcp.reports.worksheet import instructions
 from japanese_learning_mcp.services.lookup import confusions
 from japanese_learning_mcp.services.study import retries
-from japanese_learning_mcp.services.study.queue import queue_at
+from japanese_learning_mcp.services.study.due_reviews import mistake_behind
+from japanese_learning_mcp.services.study.queue import Queue, queue_at
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.filters import EVERYTHING, Filter
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.txn import Txn
 
-from .fairness import FairQuestions
-from .questions import Exercises
+from .exercises import Exercises
+from .fairness import Draft, FairQuestions
 
 MOST_QUESTIONS = 100
-_CANDIDATES_PER_QUESTION = 5
 _EVERY = 1_000_000
 
 
@@ -26,70 +28,97 @@ def worksheet(txn: Txn, wanted: GetDueReviews, size: int, since: int | None = No
     saved_since = EVERYTHING if since is None else Filter("s.created_at >= ?", (since,))
     queue = queue_at(txn, txn.now, wanted, also=saved_since)
     only = queue.only
-    queued = list(queue.page(_EVERY))
+    reasons = queue.page(_EVERY, early=True)
+    queued = [seq for seq, reason in reasons.items() if reason != "early"]
     followed_up = queue.followed_up(_EVERY)
     sql = f"SELECT item FROM item_state s WHERE confused_at IS NOT NULL AND {only.sql} ORDER BY confused_at DESC"
     confused = confusions.still_confused(txn, txn.column(sql, only.parameters))
-    sheet = _Sheet(txn)
-    most = size * _CANDIDATES_PER_QUESTION
+    waiting = {*queued, *followed_up, *confused}
+    sheet = _Sheet(queue)
     # Slips get up to half of the sheet at first, and whatever room the queue leaves afterwards.
     half = max(1, size // 2)
     for room_for_confusions, room in (((half + 1) // 2, half), (size, size)):
-        sheet.add_confusions(items.load_many(txn, confused[:most]), room_for_confusions)
-        sheet.add_follow_ups(items.load_many(txn, followed_up[:most]), room)
+        sheet.add(confused, sheet.about_confusions, room_for_confusions)
+        sheet.add(followed_up, sheet.about_follow_up, room)
         if only == EVERYTHING:
             sheet.add_mistakes_without_item(room)
-        sheet.add_items(items.load_many(txn, queued[:most]), size)
+        sheet.add(queued, sheet.about_queued, size)
+    not_due = [seq for seq in reasons if seq not in waiting]
+    not_begun = [] if sheet.has(size) else [seq for seq in queue.whole_backlog(_EVERY) if seq not in waiting]
     if wanted.include_not_due:
-        with_early = list(queue.page(len(queued) + size, early=True))
-        sheet.add_items(items.load_many(txn, with_early[:most]), size)
-    questions = sheet.fair.questions
-    left_out = len({*queued, *followed_up, *confused} - sheet.asked)
-    return Worksheet(txn.today, txn.profile.language, questions, left_out, is_full=len(questions) == size)
+        sheet.add([*not_due, *not_begun], sheet.about_queued, size)
+        not_due = not_begun = []
+    shortfall = Shortfall()
+    if not sheet.has(size):
+        clashing = sheet.clashing - sheet.asked
+        lacking = sheet.tried - sheet.asked - clashing
+        shortfall = Shortfall(len(lacking), len(clashing), len(not_due), len(not_begun))
+    left_out = len(waiting - sheet.asked)
+    return Worksheet(txn.today, txn.profile.language, sheet.fair.questions, left_out, sheet.has(size), shortfall)
 
 
 class _Sheet:
-    """Each method adds questions until the sheet has `room` in all."""
+    """A sheet as it fills. `room` is the number of questions that it may have in all after a step."""
 
-    def __init__(self, txn: Txn) -> None:
-        self.txn = txn
-        self.exercises = Exercises(txn)
-        self.fair = FairQuestions(self.exercises)
+    def __init__(self, queue: Queue) -> None:
+        self._queue = queue
+        self._txn = queue.txn
+        self._exercises = Exercises(queue.txn)
+        self.fair = FairQuestions(instructions(queue.txn.profile.language))
         self.asked: set[int] = set()
+        self.tried: set[int] = set()
+        # The items with a question that would be fair on a sheet of its own.
+        self.clashing: set[int] = set()
 
-    def add_confusions(self, confused: Iterable[Item], room: int) -> None:
-        for item in confused:
-            self._add_first(self._about_confusions(item), item, room)
+    def has(self, count: int) -> bool:
+        return len(self.fair.questions) >= count
 
-    def add_follow_ups(self, followed_up: Iterable[Item], room: int) -> None:
-        for item in followed_up:
-            self._add_first(self._about_follow_up(item), item, room)
+    def add(self, seqs: Iterable[int], drafts_of: Callable[[Item], Iterator[Draft]], room: int) -> None:
+        for seq in seqs:
+            if self.has(room):
+                return
+            # A sheet only gets fuller, so what did not fit will not fit later.
+            if seq not in self.tried:
+                self._add_first(seq, drafts_of(items.load(self._txn, seq)))
 
     def add_mistakes_without_item(self, room: int) -> None:
-        for mistake in retries.open_mistakes(self.txn, room):
-            self._add_first(self.exercises.for_mistake(mistake, None), None, room)
-
-    def add_items(self, queued: Iterable[Item], room: int) -> None:
-        for item in queued:
-            self._add_first(self.exercises.for_item(item, item.state.next_skill), item, room)
-
-    def _about_confusions(self, item: Item) -> Iterator[Question]:
-        for confusion in confusions.open_confusions_of(self.txn, item):
-            yield from self.exercises.for_confusion(item, confusion)
-
-    def _about_follow_up(self, item: Item) -> Iterator[Question]:
-        cause = item.state.follow_up
-        if cause is None:
-            return
-        if cause.mistake:
-            yield from self.exercises.for_mistake(self.txn.get(MISTAKES, cause.mistake), item)
-        yield from self.exercises.for_item(item, cause.skill)
-
-    def _add_first(self, candidates: Iterable[Question], item: Item | None, room: int) -> None:
-        if len(self.fair.questions) >= room or (item and item.seq in self.asked):
-            return
-        for question in candidates:
-            if self.fair.add_if_fair(question, item):
-                if item:
-                    self.asked.add(item.seq)
+        for mistake in retries.open_mistakes(self._txn, MOST_QUESTIONS):
+            if self.has(room):
                 return
+            for draft in self._exercises.for_mistake(mistake, None):
+                if self._is_asked(draft.question.text) or self.fair.add_if_fair(draft):
+                    break
+
+    def about_confusions(self, item: Item) -> Iterator[Draft]:
+        """A choice, until the item has been passed again. Only producing it ends a confusion, so that comes next."""
+        confused_on = clock.study_day(item.state.confused_at or 0, self._txn.zone)
+        if (item.state.last_pass_day or "") <= confused_on:
+            for confusion in confusions.open_confusions_of(self._txn, item):
+                yield from self._exercises.for_confusion(item, confusion)
+        slip = mistake_behind(self._queue, item)
+        if slip:
+            yield from self._exercises.for_mistake(slip, item)
+        yield from self._exercises.for_item(item, "usage" if item.state.next_skill == "usage" else "recall", slip)
+
+    def about_follow_up(self, item: Item) -> Iterator[Draft]:
+        cause = item.state.follow_up
+        assert cause, "followed_up lists only items that have one"
+        slip = self._txn.get(MISTAKES, cause.mistake) if cause.mistake else None
+        if slip:
+            yield from self._exercises.for_mistake(slip, item)
+        yield from self._exercises.for_item(item, cause.skill, slip)
+
+    def about_queued(self, item: Item) -> Iterator[Draft]:
+        return self._exercises.for_item(item, item.state.next_skill, mistake_behind(self._queue, item))
+
+    def _is_asked(self, sentence: str) -> bool:
+        return any(question.text == sentence for question in self.fair.questions)
+
+    def _add_first(self, seq: int, drafts: Iterable[Draft]) -> None:
+        self.tried.add(seq)
+        for draft in drafts:
+            if self.fair.add_if_fair(draft):
+                self.asked.add(seq)
+                return
+            if seq not in self.clashing and not draft.tells_itself:
+                self.clashing.add(seq)

@@ -1,0 +1,61 @@
+"""Questions that offer a word beside the one that it was taken for."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+
+from japanese_learning_mcp.japanese import meanings
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import has_japanese
+from japanese_learning_mcp.models.records import Question
+
+from . import cues, kana, secrets
+from .fairness import Draft
+from .gaps import Gap
+from .words import Word
+
+_LONGEST_CHOICE = 40
+
+
+def choice_questions(word: Word, other: Word, gaps: Sequence[Gap], salt: str) -> Iterator[Draft]:
+    """Each has a meaning that fits only `word`. Picking one of two shows recognition, and no more."""
+    # A tilde or a label on one choice alone would point to it.
+    right = word.spellings[0].replace("~", "～")
+    wrong = other.spellings[0].replace("~", "～")
+    is_a_word = has_japanese(wrong) and max(len(right), len(wrong)) <= _LONGEST_CHOICE
+    if not is_a_word or not set(word.spellings).isdisjoint(other.spellings):
+        return
+    hidden = secrets.of_texts(word.spellings) if word.is_character else secrets.of_word(word)
+    cue = kana.sound_of(word) if word.item_type == "kana" else _telling_apart(word, other, hidden)
+    if not cue or meanings.also_fits(cue, other.meaning) or (word.item_type == "kana" and _are_one_sound(word, other)):
+        return
+    # The order must not tell, and must not change between two printings.
+    choices = tuple(sorted((right, wrong), key=lambda choice: zlib.crc32((choice + salt).encode())))
+    question = Question("choice", "recognition", None, cue, right, choices=choices, note=word.reading)
+    for gap in gaps:
+        yield Draft(question._replace(text=gap.text, hint=cue), hidden)
+    yield Draft(question, hidden)
+
+
+def _are_one_sound(word: Word, other: Word) -> bool:
+    """じ and ぢ. The cue names no script unless its meaning does, so え and エ may be too."""
+    pair = {*word.sounds, *other.sounds}
+    is_same_script = (word.spellings[0] in word.sounds) == (other.spellings[0] in other.sounds)
+    if len(pair) == 1:
+        return not word.meaning or not meanings.glosses_of(word.meaning)[0].label
+    return is_same_script and pair in ({"じ", "ぢ"}, {"ず", "づ"}, {"お", "を"})
+
+
+def _telling_apart(word: Word, other: Word, hidden: secrets.Secrets) -> str | None:
+    """The word's senses that the other lacks. Synonyms have none to go by."""
+    theirs = other.meaning
+    if meanings.also_fits(word.meaning, theirs):
+        return None
+    is_comparable = theirs and (language_of(theirs) == "en") == (language_of(word.meaning or "") == "en")
+    if not is_comparable and meanings.also_fits(word.english, other.english):
+        return None
+
+    def tells_nothing_or_all(part: str) -> bool:
+        is_shared = any(any(map(gloss.is_like, meanings.glosses_of(theirs))) for gloss in meanings.glosses_of(part))
+        return is_shared or cues.shows_word(part, word, hidden)
+
+    return cues.joined(cues.senses(word.meaning, tells_nothing_or_all))

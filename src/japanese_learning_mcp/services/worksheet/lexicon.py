@@ -1,0 +1,145 @@
+"""The other words that could answer a question: those that are saved, and those of the built-in lists."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from japanese_learning_mcp.japanese import meanings
+from japanese_learning_mcp.japanese.languages import language_of
+from japanese_learning_mcp.japanese.normalize import fold
+from japanese_learning_mcp.models.terms import MEANING_FIELDS
+from japanese_learning_mcp.services import views
+from japanese_learning_mcp.services.lookup import rivals
+from japanese_learning_mcp.store import keys, text_index
+from japanese_learning_mcp.store.filters import EVERYTHING
+from japanese_learning_mcp.store.rows import ItemRow
+from japanese_learning_mcp.store.tables import ITEMS
+from japanese_learning_mcp.store.txn import Txn
+from japanese_learning_mcp.syllabus.catalogue import LISTS
+
+from .words import Word, word_from
+
+_MOST_FOR_A_GLOSS = 200
+
+
+class _Listed(NamedTuple):
+    """The rows of the lists of one item type, the easiest first."""
+
+    by_spelling: dict[str, list[Word]]
+    by_sound: dict[str, list[Word]]
+    by_gloss: dict[str, list[Word]]
+
+
+class Lexicon:
+    """Each look-up gives the saved words first."""
+
+    def __init__(self, txn: Txn) -> None:
+        self._txn = txn
+        self._in_chinese = txn.profile.language == "zh"
+
+    def word_of(self, item: ItemRow) -> Word:
+        word = self._as_saved(item)
+        if word.english:
+            return word
+        return word._replace(english=next((twin.english for twin in self.twins(word)), None))
+
+    def twins(self, word: Word) -> list[Word]:
+        """The same word in the lists."""
+        return [other for other in self._listed_as(word.family, word.spellings) if other.is_same_as(word)]
+
+    def spelled(self, family: str, spellings: Iterable[str]) -> list[Word]:
+        wanted = list(spellings)
+        saved = self._saved(family, keys.find(self._txn, keys.SPELLING, map(fold, wanted)))
+        # The keys do not tell hiragana from katakana.
+        saved = [word for word in saved if not set(word.spellings).isdisjoint(wanted)]
+        return saved + self._listed_as(family, wanted)
+
+    def sounding(self, family: str, sound: str) -> list[Word]:
+        saved = self._saved(family, keys.find(self._txn, keys.READING, [sound]))
+        return saved + _listed(family, self._in_chinese).by_sound.get(sound, [])
+
+    def synonyms(self, word: Word, cue: str) -> list[Word]:
+        """The other words that `cue` could also ask for."""
+        found = list(self._saved_synonyms(word, cue))
+        english = cue if language_of(cue) == "en" else word.english
+        by_gloss = _listed(word.family, self._in_chinese).by_gloss
+        for asked in dict.fromkeys(filter(None, (cue, english))):
+            for gloss in meanings.glosses_of(asked):
+                for other in by_gloss.get(gloss.text, []):
+                    if fits(asked, word, other):
+                        found.append(other)
+        distinct = [word]
+        for other in found:
+            if not any(_is_repeat(other, known) for known in distinct):
+                distinct.append(other)
+        return distinct[1:]
+
+    def _saved_synonyms(self, word: Word, cue: str) -> Iterator[Word]:
+        for asked in dict.fromkeys(filter(None, (cue, word.english if language_of(cue) != "en" else None))):
+            seqs: list[int] = []
+            for gloss in meanings.glosses_of(asked):
+                needle = text_index.searchable(gloss.text)
+                seqs += text_index.find_gloss(self._txn, needle, EVERYTHING, _MOST_FOR_A_GLOSS)
+            for seq in dict.fromkeys(seqs):
+                item = self._txn.get(ITEMS, seq)
+                other = self._as_saved(item)
+                is_synonym = any(_answers(asked, word, item.value_of(field), other) for field in MEANING_FIELDS)
+                if is_synonym and other.family == word.family:
+                    yield other
+
+    def _saved(self, family: str, seqs: Iterable[int]) -> list[Word]:
+        words = [self.word_of(self._txn.get(ITEMS, seq)) for seq in seqs]
+        return [word for word in words if word.family == family]
+
+    def _as_saved(self, item: ItemRow) -> Word:
+        word = word_from(item.item_type, item.names, item.reading, views.meaning(self._txn, item), item.meaning_en)
+        return word._replace(is_saved=True)
+
+    def _listed_as(self, family: str, spellings: Iterable[str]) -> list[Word]:
+        by_spelling = _listed(family, self._in_chinese).by_spelling
+        found: list[Word] = []
+        for spelling in spellings:
+            found += by_spelling.get(spelling, [])
+        return found
+
+
+def fits(cue: str, asked: Word, other: Word) -> bool:
+    """Whether `other` answers the cue as it is printed, and not only its English."""
+    return _answers(cue, asked, other.meaning, other) or _answers(cue, asked, other.english, other)
+
+
+def _answers(cue: str, asked: Word, meaning: str | None, other: Word) -> bool:
+    """Wider than a rival in the queue, since nobody can ask again: a shared gloss counts if it leads either meaning."""
+    ours = meanings.glosses_of(cue)
+    theirs = meanings.glosses_of(meaning)
+    if not meaning or not ours or not theirs:
+        return False
+    if rivals.are_verb_and_noun(cue, asked.expression, meaning, other.expression):
+        return False
+    return any(map(ours[0].is_like, theirs)) or any(map(theirs[0].is_like, ours))
+
+
+def _is_repeat(word: Word, known: Word) -> bool:
+    """～そうだ（様態） is not ～そうだ（伝聞）, and a further spelling of the lists is one more right answer."""
+    if word.item_type == "grammar":
+        return fold(word.expression) == fold(known.expression)
+    return word.spellings[0] in known.spellings and word.is_same_as(known)
+
+
+@cache
+def _listed(item_type: str, in_chinese: bool) -> _Listed:
+    listed = _Listed(defaultdict(list), defaultdict(list), defaultdict(list))
+    for each in LISTS.values():
+        if each.item_type != item_type:
+            continue
+        for row in each.rows():
+            meaning = row.meaning_zh if in_chinese and row.meaning_zh else row.meaning_en
+            word = word_from(item_type, [row.expression, *row.spellings], row.reading or None, meaning, row.meaning_en)
+            for spelling in word.spellings:
+                listed.by_spelling[spelling].append(word)
+            for sound in word.sounds:
+                listed.by_sound[sound].append(word)
+            for gloss in {*meanings.glosses_of(meaning), *meanings.glosses_of(row.meaning_en)}:
+                listed.by_gloss[gloss.text].append(word)
+    return listed

@@ -1,0 +1,51 @@
+"""Questions that give a meaning, and ask for the word, the pattern or the kanji."""
+
+from collections.abc import Iterator
+
+from japanese_learning_mcp.models.records import Question
+
+from . import cues, secrets
+from .fairness import Draft
+from .lexicon import Lexicon
+from .secrets import shown_by
+from .words import Word
+
+
+def word_questions(lexicon: Lexicon, word: Word) -> Iterator[Draft]:
+    if word.item_type == "kanji":
+        yield from _kanji_questions(lexicon, word)
+        return
+    directions = ("pattern",) if word.item_type == "grammar" else ()
+    for cue in cues.cues_for(lexicon, word):
+        question = Question("word", "recall", None, cue.text, word.expression, directions=directions)
+        if cue.in_kana:
+            yield cue.completing(question._replace(answer=word.reading or word.sounds[0], note=word.expression))
+        else:
+            yield cue.completing(question._replace(note=_other_ways_to_write(lexicon, word)))
+
+
+def _other_ways_to_write(lexicon: Lexicon, word: Word) -> str | None:
+    ways = [word.reading or "", *word.spellings[1:]]
+    for twin in lexicon.twins(word):
+        ways += [*twin.spellings, twin.reading or ""]
+    new = [way for way in dict.fromkeys(ways) if way and way not in (word.spellings[0], *word.expression.split("; "))]
+    return "、".join(way for way in new if word.item_type != "grammar" or way == word.reading) or None
+
+
+def _kanji_questions(lexicon: Lexicon, word: Word) -> Iterator[Draft]:
+    """Many kanji share a meaning and many a reading, so it is asked by both."""
+    hidden = secrets.of_texts(word.spellings)
+    cue = cues.joined(cues.senses(word.meaning, lambda part: hidden.are_in(shown_by(part))))
+    if not cue:
+        return
+    question = Question("word", "recall", None, cue, word.expression, directions=("one_kanji",))
+    synonyms = lexicon.synonyms(word, cue)
+    if word.reading:
+        alike = [other for other in synonyms if not other.sounds or word.sounds_like(other)]
+        yield _accepting(question._replace(hint=word.reading), word, alike)
+    yield _accepting(question._replace(note=word.reading), word, synonyms)
+
+
+def _accepting(question: Question, word: Word, others: list[Word]) -> Draft:
+    also_right = tuple(other.expression for other in others)
+    return Draft(question._replace(also_right=also_right), secrets.of_texts([*word.spellings, *also_right]))
