@@ -92,6 +92,7 @@ class SheetQuestion(TypedDict):
     answer: str
     # Right by the sheet too. Another word shows nothing about the item, and is not graded.
     also_right: list[str] | None
+    maybe_right: list[str] | None
     # In place of `item_id`, for the `retries` of `record_session`.
     mistake_id: Annotated[str, Fit.WHOLE] | None
 

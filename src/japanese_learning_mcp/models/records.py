@@ -73,10 +73,11 @@ class Question(NamedTuple):
     # The start and end of each wrong part of `text`.
     marked: tuple[tuple[int, int], ...] = ()
     also_right: tuple[str, ...] = ()
-    # Synonyms by the English of the built-in lists, where the cue is in another language.
+    # Words that are only close in meaning, and readings that only the dictionary knows.
     maybe_right: tuple[str, ...] = ()
-    # Saved synonyms that the opening rules out, or readings that the hint probably does.
+    # Saved synonyms that the opening rules out.
     near: tuple[str, ...] = ()
+    item_type: str | None = None
     # For a sentence that belongs to no item.
     mistake_id: str | None = None
 
@@ -88,6 +89,8 @@ class Shortfall(NamedTuple):
     lacking: int = 0
     # Each of their questions would show another's answer, or have its own shown.
     clashing: int = 0
+    # Wrong sentences that belong to no item, and could not be asked.
+    unclear: int = 0
     not_due: int = 0
     # In the backlog, beyond the day's new items.
     not_begun: int = 0

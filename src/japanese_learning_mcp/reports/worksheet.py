@@ -6,7 +6,7 @@ from japanese_learning_mcp.models.records import Question, Worksheet
 
 from .rendering import labels, render
 
-_SECTIONS = ("romaji", "reading", "meaning", "word", "gap", "choice", "correct")
+_SECTIONS = ("romaji", "kana", "reading", "meaning", "word", "gap", "choice", "correct")
 
 
 class Numbered(NamedTuple):
@@ -57,7 +57,9 @@ def render_worksheet(sheet: Worksheet) -> str:
 
 
 def _section_of(question: Question) -> str:
-    return "romaji" if question.wants_romaji else question.kind
+    if question.item_type == "kana" and question.kind != "choice":
+        return "romaji" if question.wants_romaji else "kana"
+    return question.kind
 
 
 def _pieces(question: Question) -> list[_Piece]:

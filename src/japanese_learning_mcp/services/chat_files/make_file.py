@@ -99,6 +99,7 @@ def _write_worksheet(memory: Memory, sent: MakeFile) -> _Written:
                 "hint": question.hint,
                 "answer": question.answer,
                 "also_right": list(question.also_right) or None,
+                "maybe_right": list(question.maybe_right) or None,
                 "mistake_id": question.mistake_id,
             }
         )

@@ -11,12 +11,13 @@ from japanese_learning_mcp.models.records import Question
 from . import cues, kana, secrets
 from .fairness import Draft
 from .gaps import Gap
+from .lexicon import Lexicon
 from .words import Word
 
 _LONGEST_CHOICE = 40
 
 
-def choice_questions(word: Word, other: Word, gaps: Sequence[Gap], salt: str) -> Iterator[Draft]:
+def choice_questions(lexicon: Lexicon, word: Word, other: Word, gaps: Sequence[Gap], salt: str) -> Iterator[Draft]:
     """Each has a meaning that fits only `word`. Picking one of two shows recognition, and no more."""
     # A tilde or a label on one choice alone would point to it.
     right = word.spellings[0].replace("~", "～")
@@ -28,6 +29,13 @@ def choice_questions(word: Word, other: Word, gaps: Sequence[Gap], salt: str) ->
     cue = kana.sound_of(word) if word.item_type == "kana" else _telling_apart(word, other, hidden)
     if not cue or meanings.also_fits(cue, other.meaning) or (word.item_type == "kana" and _are_one_sound(word, other)):
         return
+    homographs = [each for each in lexicon.spelled(other.family, other.spellings[:1]) if not each.is_same_as(other)]
+    if any(_may_mean(word, each) for each in homographs):
+        # 開く is no choice against 開ける when it is read ひらく.
+        if not word.sounds or not other.sounds:
+            return
+        right += f"（{word.sounds[0]}）"
+        wrong += f"（{other.sounds[0]}）"
     # The order must not tell, and must not change between two printings.
     choices = tuple(sorted((right, wrong), key=lambda choice: zlib.crc32((choice + salt).encode())))
     question = Question("choice", "recognition", None, cue, right, choices=choices, note=word.reading)
@@ -36,12 +44,18 @@ def choice_questions(word: Word, other: Word, gaps: Sequence[Gap], salt: str) ->
     yield Draft(question, hidden)
 
 
+def _may_mean(word: Word, other: Word) -> bool:
+    if meanings.answer_fits(word.meaning or "", other.meaning or ""):
+        return True
+    return meanings.answer_fits(word.english or "", other.english or "")
+
+
 def _are_one_sound(word: Word, other: Word) -> bool:
     """じ and ぢ. The cue names no script unless its meaning does, so え and エ may be too."""
     pair = {*word.sounds, *other.sounds}
     is_same_script = (word.spellings[0] in word.sounds) == (other.spellings[0] in other.sounds)
     if len(pair) == 1:
-        return not word.meaning or not meanings.glosses_of(word.meaning)[0].label
+        return not any(gloss.label for gloss in meanings.glosses_of(word.meaning))
     return is_same_script and pair in ({"じ", "ぢ"}, {"ず", "づ"}, {"お", "を"})
 
 

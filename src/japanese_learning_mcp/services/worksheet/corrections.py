@@ -7,6 +7,7 @@ the correction brings in has to be named: a word by its meaning, an ending by it
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 from japanese_learning_mcp.japanese import dictionary, passage
@@ -27,6 +28,7 @@ from .words import Word
 _LONGEST_PROMPT = 200
 # The rest of a sentence decides among these. Others, such as も and から, say something of their own.
 _PARTICLES_OF_GRAMMAR = ("を", "に", "で", "が", "は", "へ", "と", "の")
+_MARKING_A_SUBJECT = ("が", "は")
 _GOING = ("行く", "来る", "帰る", "戻る", "向かう", "出掛ける", "引っ越す")
 _ASKS_TO_TRANSLATE = re.compile(r"translat|\bsay\b|in japanese|翻译|翻譯|译成|日语|日語|怎么说|訳|日本語で|[_＿→]")
 _LEAVES_IT_OPEN = re.compile(
@@ -87,18 +89,18 @@ def _naming_the_changes(
     """The question with directions to its one answer, if the changes are simple enough for that."""
     had = [phrase for phrase in _phrases(draft.question.text) if not phrase.is_particle]
     words = [phrase for phrase in changes.added if not phrase.is_particle]
-    particles = [phrase.text for phrase in changes.added if phrase.is_particle]
-    if not had or len(words) > 1 or any(particle not in _PARTICLES_OF_GRAMMAR for particle in particles):
+    particles = [phrase for phrase in changes.added if phrase.is_particle]
+    if not had or len(words) > 1 or not _are_decided_by_grammar(particles):
         return
     is_conjugation = mistake.problem_type == "conjugation"
     dropped = [phrase for phrase in changes.removed if not phrase.is_particle]
     if len(dropped) > len(words) and not (is_conjugation and _begin_alike(dropped, words)):
         return
     directions: tuple[str, ...] = ()
-    if particles or any(phrase.is_particle for phrase in changes.removed) or not words:
-        if not words and mistake.problem_type in ("meaning", "reading", "pronunciation"):
+    if particles or not words:
+        if not changes.marked or (not words and mistake.problem_type in ("meaning", "reading", "pronunciation")):
             return
-        directions = ("particle",)
+        directions = ("particle", "not_the_subject") if _unseats_the_subject(changes) else ("particle",)
     if not words:
         yield draft._replace(question=draft.question._replace(directions=directions))
         return
@@ -118,6 +120,23 @@ def _naming_the_changes(
         if not cue.in_kana:
             asked = question._replace(hint=cue.text, also_right=())
             yield cue._replace(secrets=cue.secrets.plus(draft.secrets)).completing(asked)
+
+
+def _are_decided_by_grammar(particles: Sequence[_Phrase]) -> bool:
+    """Not the のに of "although", nor the が of "but"."""
+    if any(first.end == second.word.start for first, second in pairwise(particles)):
+        return False
+    for particle in particles:
+        if particle.text not in _PARTICLES_OF_GRAMMAR or particle.word.part_of_speech.is_conjunctive_particle:
+            return False
+    return True
+
+
+def _unseats_the_subject(changes: _Changes) -> bool:
+    """猫が食べました is fine, unless the cat was eaten."""
+    had_one = any(phrase.text in _MARKING_A_SUBJECT for phrase in changes.removed)
+    particles = [phrase.text for phrase in changes.added if phrase.is_particle]
+    return had_one and len(particles) == 1 and particles[0] not in _MARKING_A_SUBJECT
 
 
 def _is_japanese(text: str) -> bool:

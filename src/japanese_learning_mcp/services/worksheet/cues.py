@@ -20,6 +20,7 @@ from .words import Word
 _CUE_WIDTH = 80
 _LONGEST_SENSE = 200
 _MOST_NEAR = 2
+_MOST_MAYBE = 4
 _ASIDE = re.compile(r"[(（\[【][^()（）\[\]【】]*[)）\]】]")
 _SENSE = re.compile(rf"(?:{_ASIDE.pattern}|[^;；,，、。\n])+[;；,，、。\n]*")
 _SEPARATORS = ";；,，、。 "
@@ -60,7 +61,8 @@ def cues_for(lexicon: Lexicon, word: Word) -> Iterator[Cue]:
     # From 图书馆 to としょかん is a question about the reading, and is asked as one.
     whole = secrets.of_texts(word.spellings).plus(spoken)
     for text in _ever_shorter(senses(word.meaning, lambda part: whole.are_in(shown_by(part)))):
-        yield narrowed(lexicon, word, text, spoken, in_kana=True)
+        if shows_word(text, word, written):
+            yield narrowed(lexicon, word, text, spoken, in_kana=True)
 
 
 def shows_word(text: str, word: Word, hidden: Secrets) -> bool:
@@ -90,23 +92,30 @@ def joined(parts: Sequence[str]) -> str:
 def narrowed(lexicon: Lexicon, word: Word, text: str, hidden: Secrets, *, in_kana: bool) -> Cue:
     """The cue with the opening that rules out the most synonyms. The key accepts those that remain."""
     synonyms = lexicon.synonyms(word, text)
-    # The lists vouch only for English, and patterns are alike in more ways than their glosses show.
-    is_unchecked = language_of(text) != "en" or word.item_type == "grammar"
+    is_unchecked = not _names_one_thing(text, word)
     opening = None
     remaining = synonyms
     for longer in word.openings():
         fitting = [other for other in synonyms if other.may_open_with(longer)]
-        if len(fitting) < len(remaining) or (is_unchecked and not opening):
+        rules_out_more = any(fits(text, other) for other in remaining if other not in fitting)
+        if rules_out_more or (not opening and (is_unchecked or fitting != remaining)):
             opening = longer
             remaining = fitting
     ruled_out = [other for other in synonyms if other.is_saved and other not in remaining]
     near = [other for other in ruled_out if meanings.also_fits(text, other.meaning)]
-    right = [other for other in remaining if fits(text, word, other)]
+    right = [other for other in remaining if fits(text, other)]
     # 見下ろす is "to overlook" too, and no answer to 看漏.
-    maybe = [other for other in remaining if other not in right]
-    for other in remaining:
+    maybe = [other for other in remaining if other not in right][:_MOST_MAYBE]
+    for other in [*right, *maybe]:
         hidden = hidden.plus(secrets.of_texts(other.sounds[:1] if in_kana else other.spellings[:1]))
     return Cue(text, hidden, in_kana, opening, _labels(right), _labels(maybe), _labels(near[:_MOST_NEAR]))
+
+
+def _names_one_thing(text: str, word: Word) -> bool:
+    """As "summer" does. The lists would miss a synonym of a longer cue, of a pattern, or in another language."""
+    glosses = meanings.glosses_of(text)
+    is_one_word = len(glosses) == 1 and " " not in glosses[0].text
+    return is_one_word and language_of(text) == "en" and word.item_type != "grammar"
 
 
 def _ever_shorter(parts: Sequence[str]) -> Iterator[str]:

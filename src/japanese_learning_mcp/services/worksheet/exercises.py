@@ -57,8 +57,9 @@ class Exercises:
         """Choices between the item and the word that it was taken for."""
         word = self._lexicon.word_of(item)
         rule = self._rule_between(item, confusion["confused_with_id"])
+        other = self._taken_for(confusion, word)
         salt = item.id + self._txn.today
-        drafts = choices.choice_questions(word, self._taken_for(confusion, word), self._gaps(item, word), salt)
+        drafts = choices.choice_questions(self._lexicon, word, other, self._gaps(item, word), salt)
         for question, secrets in self._about(item, drafts):
             yield Draft(question._replace(note=views.joined([question.note, rule])), secrets)
 
@@ -93,9 +94,10 @@ class Exercises:
 
     def _about(self, item: Item | None, drafts: Iterable[Draft]) -> Iterator[Draft]:
         for question, secrets in drafts:
-            reference = self._reference(item) if item else None
+            if item:
+                question = question._replace(reference=self._reference(item), item_type=item.item_type)
             note = clip(question.note, _NOTE_WIDTH) if question.note else None
-            yield Draft(question._replace(reference=reference, note=note), secrets)
+            yield Draft(question._replace(note=note), secrets)
 
     def _gaps(self, item: Item, word: Word) -> list[gaps.Gap]:
         # Cut out of a compound, a kanji no longer has the meaning that the hint gives.

@@ -20,7 +20,9 @@ class Draft(NamedTuple):
     def cues(self) -> Shown:
         """All that it prints but the choices, which have to hold the answer."""
         question = self.question
-        return shown_by(question.text, question.hint, question.context, question.opening)
+        # An opening is no word, so its み is no form of みる.
+        opening = Shown(searchable(question.opening or ""))
+        return shown_by(question.text, question.hint, question.context).plus(opening)
 
     @property
     def tells_itself(self) -> bool:

@@ -100,8 +100,7 @@ def _with_form(gap: Gap, word: Word, tokens: Sequence[Token]) -> Gap | None:
         return None
     last = tokens[inside[-1]]
     if _is_written_as(gap.answer, word):
-        conjugates = last.part_of_speech.is_verb or last.part_of_speech.is_i_adjective
-        return gap._replace(form=("dictionary_form",)) if conjugates and not last.is_inflected else gap
+        return gap._replace(form=_form_as_saved(last, word))
     # 書ける is not 書く, nor ちゃう てしまう.
     if not last.part_of_speech.inflects or not _is_written_as(gap.sentence[gap.start : last.start] + last.base, word):
         return None
@@ -115,6 +114,13 @@ def _with_form(gap: Gap, word: Word, tokens: Sequence[Token]) -> Gap | None:
     if following and following[0].surface.isalpha():
         return gap._replace(form=("joining_form",))
     return None
+
+
+def _form_as_saved(last: Token, word: Word) -> tuple[str, ...]:
+    """Nothing for a word that has no other form, or a pattern that is a form, as ～ました is."""
+    if not last.part_of_speech.inflects or last.is_inflected or last.standard in ("ます", "です", "た", "ず"):
+        return ()
+    return ("plain", "present") if word.item_type == "grammar" else ("dictionary_form",)
 
 
 def _is_written_as(text: str, word: Word) -> bool:

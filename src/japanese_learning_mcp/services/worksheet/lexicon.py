@@ -6,9 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from japanese_learning_mcp.japanese import meanings
+from japanese_learning_mcp.japanese.glosses import Gloss
 from japanese_learning_mcp.japanese.languages import language_of
 from japanese_learning_mcp.japanese.normalize import fold
-from japanese_learning_mcp.models.terms import MEANING_FIELDS
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import rivals
 from japanese_learning_mcp.store import keys, text_index
@@ -21,6 +21,7 @@ from japanese_learning_mcp.syllabus.catalogue import LISTS
 from .words import Word, word_from
 
 _MOST_FOR_A_GLOSS = 200
+_ADJECTIVE_AND_NOUN = 2
 
 
 class _Listed(NamedTuple):
@@ -39,10 +40,13 @@ class Lexicon:
         self._in_chinese = txn.profile.language == "zh"
 
     def word_of(self, item: ItemRow) -> Word:
-        word = self._as_saved(item)
-        if word.english:
+        """With the English and the sounds of the lists, if it has none of its own and they leave no doubt."""
+        word = word_from(item.item_type, item.names, item.reading, views.meaning(self._txn, item), item.meaning_en)
+        word = word._replace(is_saved=True)
+        twins = [] if word.english and word.sounds else self.twins(word)
+        if not twins or not all(map(twins[0].is_same_as, twins)):
             return word
-        return word._replace(english=next((twin.english for twin in self.twins(word)), None))
+        return word._replace(english=word.english or twins[0].english, sounds=word.sounds or twins[0].sounds)
 
     def twins(self, word: Word) -> list[Word]:
         """The same word in the lists."""
@@ -60,41 +64,30 @@ class Lexicon:
         return saved + _listed(family, self._in_chinese).by_sound.get(sound, [])
 
     def synonyms(self, word: Word, cue: str) -> list[Word]:
-        """The other words that `cue` could also ask for."""
-        found = list(self._saved_synonyms(word, cue))
+        """The other words that share a gloss with the cue, or with its English. `fits` tells the sure ones."""
         english = cue if language_of(cue) == "en" else word.english
+        asked = [text for text in dict.fromkeys((cue, english)) if text]
+        wanted = [gloss for text in asked for gloss in _with_heads(text)]
         by_gloss = _listed(word.family, self._in_chinese).by_gloss
-        for asked in dict.fromkeys(filter(None, (cue, english))):
-            for gloss in meanings.glosses_of(asked):
-                for other in by_gloss.get(gloss.text, []):
-                    if fits(asked, word, other):
-                        found.append(other)
+        seqs: list[int] = []
+        listed: list[Word] = []
+        for gloss in wanted:
+            seqs += text_index.find_gloss(self._txn, text_index.searchable(gloss.text), EVERYTHING, _MOST_FOR_A_GLOSS)
+            listed += by_gloss.get(gloss.text, [])
         distinct = [word]
-        for other in found:
-            if not any(_is_repeat(other, known) for known in distinct):
+        for other in [*self._saved(word.family, dict.fromkeys(seqs)), *listed]:
+            offered = (*meanings.glosses_of(other.meaning), *meanings.glosses_of(other.english))
+            shares_a_gloss = any(any(map(gloss.is_like, offered)) for gloss in wanted)
+            is_other_class = rivals.are_verb_and_noun(
+                english or "", word.expression, other.english or "", other.expression
+            )
+            if shares_a_gloss and not is_other_class and not any(_is_repeat(other, known) for known in distinct):
                 distinct.append(other)
         return distinct[1:]
-
-    def _saved_synonyms(self, word: Word, cue: str) -> Iterator[Word]:
-        for asked in dict.fromkeys(filter(None, (cue, word.english if language_of(cue) != "en" else None))):
-            seqs: list[int] = []
-            for gloss in meanings.glosses_of(asked):
-                needle = text_index.searchable(gloss.text)
-                seqs += text_index.find_gloss(self._txn, needle, EVERYTHING, _MOST_FOR_A_GLOSS)
-            for seq in dict.fromkeys(seqs):
-                item = self._txn.get(ITEMS, seq)
-                other = self._as_saved(item)
-                is_synonym = any(_answers(asked, word, item.value_of(field), other) for field in MEANING_FIELDS)
-                if is_synonym and other.family == word.family:
-                    yield other
 
     def _saved(self, family: str, seqs: Iterable[int]) -> list[Word]:
         words = [self.word_of(self._txn.get(ITEMS, seq)) for seq in seqs]
         return [word for word in words if word.family == family]
-
-    def _as_saved(self, item: ItemRow) -> Word:
-        word = word_from(item.item_type, item.names, item.reading, views.meaning(self._txn, item), item.meaning_en)
-        return word._replace(is_saved=True)
 
     def _listed_as(self, family: str, spellings: Iterable[str]) -> list[Word]:
         by_spelling = _listed(family, self._in_chinese).by_spelling
@@ -104,20 +97,22 @@ class Lexicon:
         return found
 
 
-def fits(cue: str, asked: Word, other: Word) -> bool:
-    """Whether `other` answers the cue as it is printed, and not only its English."""
-    return _answers(cue, asked, other.meaning, other) or _answers(cue, asked, other.english, other)
-
-
-def _answers(cue: str, asked: Word, meaning: str | None, other: Word) -> bool:
+def fits(cue: str, other: Word) -> bool:
     """Wider than a rival in the queue, since nobody can ask again: a shared gloss counts if it leads either meaning."""
     ours = meanings.glosses_of(cue)
-    theirs = meanings.glosses_of(meaning)
-    if not meaning or not ours or not theirs:
-        return False
-    if rivals.are_verb_and_noun(cue, asked.expression, meaning, other.expression):
-        return False
-    return any(map(ours[0].is_like, theirs)) or any(map(theirs[0].is_like, ours))
+    for theirs in map(meanings.glosses_of, (other.meaning, other.english)):
+        if ours and theirs and (any(map(ours[0].is_like, theirs)) or any(map(theirs[0].is_like, ours))):
+            return True
+    return False
+
+
+def _with_heads(meaning: str) -> Iterator[Gloss]:
+    """Its glosses, and the "doctor" of "medical doctor"."""
+    for gloss in meanings.glosses_of(meaning):
+        yield gloss
+        words = gloss.text.split()
+        if len(words) == _ADJECTIVE_AND_NOUN and not meaning.startswith("to "):
+            yield Gloss(words[-1], gloss.label)
 
 
 def _is_repeat(word: Word, known: Word) -> bool:

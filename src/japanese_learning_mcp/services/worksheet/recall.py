@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from japanese_learning_mcp.japanese.normalize import fold, spellings_in
 from japanese_learning_mcp.models.records import Question
 
 from . import cues, secrets
 from .fairness import Draft
-from .lexicon import Lexicon
+from .lexicon import Lexicon, fits
 from .secrets import shown_by
 from .words import Word
 
@@ -25,11 +26,13 @@ def word_questions(lexicon: Lexicon, word: Word) -> Iterator[Draft]:
 
 
 def _other_ways_to_write(lexicon: Lexicon, word: Word) -> str | None:
-    ways = [word.reading or "", *word.spellings[1:]]
-    for twin in lexicon.twins(word):
-        ways += [*twin.spellings, twin.reading or ""]
-    new = [way for way in dict.fromkeys(ways) if way and way not in (word.spellings[0], *word.expression.split("; "))]
-    return "、".join(way for way in new if word.item_type != "grammar" or way == word.reading) or None
+    """In kana, and in its further spellings."""
+    ways: list[str] = []
+    for each in (word, *lexicon.twins(word)):
+        ways += [*each.sounds, *each.spellings]
+    in_answer = spellings_in(word.expression)
+    new = [way for way in dict.fromkeys(ways) if way not in (*in_answer, *map(fold, in_answer))]
+    return "、".join(new).replace("~", "～") or None
 
 
 def _kanji_questions(lexicon: Lexicon, word: Word) -> Iterator[Draft]:
@@ -43,7 +46,7 @@ def _kanji_questions(lexicon: Lexicon, word: Word) -> Iterator[Draft]:
     if word.reading:
         alike = [other for other in synonyms if not other.sounds or word.sounds_like(other)]
         yield _accepting(question._replace(hint=word.reading), word, alike)
-    yield _accepting(question._replace(note=word.reading), word, synonyms)
+    yield _accepting(question._replace(note=word.reading), word, [other for other in synonyms if fits(cue, other)])
 
 
 def _accepting(question: Question, word: Word, others: list[Word]) -> Draft:

@@ -52,7 +52,7 @@ def worksheet(txn: Txn, wanted: GetDueReviews, size: int, since: int | None = No
     if not sheet.has(size):
         clashing = sheet.clashing - sheet.asked
         lacking = sheet.tried - sheet.asked - clashing
-        shortfall = Shortfall(len(lacking), len(clashing), len(not_due), len(not_begun))
+        shortfall = Shortfall(len(lacking), len(clashing), len(sheet.unclear), len(not_due), len(not_begun))
     left_out = len(waiting - sheet.asked)
     return Worksheet(txn.today, txn.profile.language, sheet.fair.questions, left_out, sheet.has(size), shortfall)
 
@@ -69,6 +69,7 @@ class _Sheet:
         self.tried: set[int] = set()
         # The items with a question that would be fair on a sheet of its own.
         self.clashing: set[int] = set()
+        self.unclear: set[str | None] = set()
 
     def has(self, count: int) -> bool:
         return len(self.fair.questions) >= count
@@ -85,9 +86,11 @@ class _Sheet:
         for mistake in retries.open_mistakes(self._txn, MOST_QUESTIONS):
             if self.has(room):
                 return
-            for draft in self._exercises.for_mistake(mistake, None):
-                if self._is_asked(draft.question.text) or self.fair.add_if_fair(draft):
-                    break
+            drafts = self._exercises.for_mistake(mistake, None)
+            if self._is_asked(mistake.user_answer) or any(map(self.fair.add_if_fair, drafts)):
+                self.unclear.discard(mistake.user_answer)
+            else:
+                self.unclear.add(mistake.user_answer)
 
     def about_confusions(self, item: Item) -> Iterator[Draft]:
         """A choice, until the item has been passed again. Only producing it ends a confusion, so that comes next."""
@@ -111,7 +114,7 @@ class _Sheet:
     def about_queued(self, item: Item) -> Iterator[Draft]:
         return self._exercises.for_item(item, item.state.next_skill, mistake_behind(self._queue, item))
 
-    def _is_asked(self, sentence: str) -> bool:
+    def _is_asked(self, sentence: str | None) -> bool:
         return any(question.text == sentence for question in self.fair.questions)
 
     def _add_first(self, seq: int, drafts: Iterable[Draft]) -> None:

@@ -1,13 +1,16 @@
 """A saved item or a row of a built-in list, as a question sees it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from japanese_learning_mcp.japanese.normalize import bare, fold, is_kana, reading_alternatives, spellings_in
 from japanese_learning_mcp.models.terms import CHARACTER_TYPES
 
+_BRACKETED = re.compile(r"\s*[(（]([ぁ-ゖ]+)[)）]")
 _SURU = "する"
-_LONG_ENOUGH_FOR_TWO = 4
+# With fewer left, a second kana would tell most of the word.
+_LEFT_AFTER_ONE_KANA = 3
 _SMALL_KANA = "ゃゅょぁぃぅぇぉャュョァィゥェォ"
 
 
@@ -52,13 +55,11 @@ class Word(NamedTuple):
 
     def openings(self) -> list[str]:
         """Its first kana, and then its first two, as far as they leave most of it unsaid."""
-        if is_kana(self.spellings[0]) or self.item_type == "grammar":
-            sound = self.spellings[0].split("~")[0]
-        else:
-            sound = self.sounds[0] if self.sounds else ""
-        sound = _leading_kana(sound) or (self.sounds[0] if self.sounds else "")
+        sound = _leading_kana(self.spellings[0])
+        if self.sounds and sound != self.spellings[0]:
+            sound = self.sounds[0]
         first = 2 if sound[1:2] and sound[1] in _SMALL_KANA else 1
-        sizes = [first, first + 1] if len(sound) >= first + _LONG_ENOUGH_FOR_TWO - 1 else [first]
+        sizes = [first, first + 1] if len(sound) >= first + _LEFT_AFTER_ONE_KANA else [first]
         whole = min(map(len, self.sounds or self.spellings))
         return [sound[:size] for size in sizes if size <= len(sound) and size < whole]
 
@@ -76,6 +77,9 @@ def word_from(
     spellings: list[str] = []
     for name in names:
         spellings += spellings_in(name) or [name]
+    if reading:
+        # あたたか(い) is read in full for 暖かい.
+        reading = _BRACKETED.sub(lambda part: part[1] if spellings[0].endswith(part[1]) else part[0], reading)
     written = fold(reading or "").replace(".", "")
     listed = sorted(filter(is_kana, reading_alternatives(reading)), key=lambda each: (written.find(each), each))
     sounds = [_fitted(sound, bare(names[0])) for sound in listed]
