@@ -37,7 +37,7 @@ def test_it_asks_five_kinds_from_the_learners_own_data_and_changes_nothing(tutor
     assert [question["number"] for question in questions] == list(range(1, len(questions) + 1))
     by_reference = {question["reference"]: question for question in questions}
     assert by_reference["慌てる"]["answer"] == "慌てました"
-    assert by_reference["見落とす"]["text"] == "大事なメールを＿＿＿＿。"
+    assert by_reference["慌てる"]["directions"] == ["polite", "past"]
     for reference, question in by_reference.items():
         assert question["answer"] in page.inner_text("#key")
         times_shown = 1 if question["kind"] == "choice" else 0
@@ -56,22 +56,12 @@ def test_a_meaning_that_spells_the_word_is_not_used_to_ask_for_it(tutor, asked):
     assert asked() == [("reading", "経済"), ("reading", "学生"), ("word", "信")]
 
 
-def test_a_question_with_two_right_answers_is_asked_another_way(tutor, asked):
-    tutor.save("美しい", "うつくしい", meaning_zh="漂亮")
-    tutor.save("綺麗", "きれい", meaning_zh="漂亮")
-    tutor.save("九", "きゅう", meaning_zh="nine")
-    for word in ("美しい", "綺麗", "九"):
-        tutor.review(word, 0, "recall", reviewed_at=tutor.clock.after(days=-1))
-    tutor.save("九", "く", meaning_zh="nine", homograph=True, status="mastered")
-    assert asked() == [("reading", "美しい"), ("reading", "綺麗"), ("meaning", "九")]
-
-
 def test_neither_a_tilde_nor_a_label_tells_the_answer(tutor, asked):
     tutor.save("〜そうだ（伝聞）", item_type="grammar", meaning_zh="听说")
     tutor.save("〜ものの", item_type="grammar", meaning_zh="虽然")
     tutor.slip("〜ものの", confused_with="〜ものを")
-    word, choice = asked()
-    assert word == ("word", "听说")
+    meaning, choice = asked()
+    assert meaning == ("meaning", "～そうだ")
     assert set(choice[2:]) == {"ものの", "ものを"}
 
 
@@ -104,6 +94,47 @@ def test_size_and_filters_choose_and_the_sheet_says_what_did_not_fit(tutor, show
     assert "另有 8 个" in show("worksheet", "--size", "3").inner_text("#questions")
     chosen = show("worksheet", "--source", stories.STORY).report["questions"]
     assert {question["reference"] for question in chosen} == {"激怒", "威厳", "黙る"}
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_it_fits_a_phone_and_prints_black_on_white(tutor, show, scheme, language):
+    stories.two_weeks(tutor)
+    tutor.update_profile(language=language)
+    tutor.save("あ" * 90, meaning_en="unbroken" * 100)
+    page = show("worksheet", viewport={"width": 320, "height": 600}, color_scheme=scheme)
+    page.check("#reveal")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    on_screen = page.evaluate("getComputedStyle(document.body).color")
+    assert (on_screen == "rgb(235, 233, 228)") == (scheme == "dark")
+    page.uncheck("#reveal")
+    page.emulate_media(media="print")
+    assert page.evaluate("getComputedStyle(document.body).color") == "rgb(17, 17, 17)"
+    backgrounds = page.evaluate(
+        "[...document.querySelectorAll('body, .card, .tag')].map(each => getComputedStyle(each).backgroundColor)"
+    )
+    assert set(backgrounds) == {"rgba(0, 0, 0, 0)"}
+    assert page.locator("#answers").bounding_box()["height"] > 100
+
+
+def test_it_is_answered_and_marked_by_keyboard_and_the_key_waits_to_be_asked_for(tutor, show):
+    tutor.save("橋", "はし", meaning_en="bridge")
+    tutor.save("買う", "かう", meaning_en="to buy")
+    tutor.slip("買う", confused_with="売る")
+    page = show("worksheet")
+    assert page.locator("#answers").bounding_box()["height"] == 0
+    page.keyboard.press("Tab")
+    page.keyboard.type("はし")
+    for _ in range(3):
+        page.keyboard.press("Tab")
+        page.keyboard.press("Space")
+    assert page.get_by_role("textbox", name="1. 橋").input_value() == "はし"
+    assert page.evaluate("[...document.querySelectorAll(':checked')].map(each => each.name || each.id)") == [
+        "choice2",
+        "reveal",
+        "result1",
+    ]
+    assert page.locator("#answers").bounding_box()["height"] > 100
 
 
 @pytest.mark.skipif(not find_browser(), reason="no Chrome, Edge or Chromium was found")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from japanese_learning_mcp.japanese import meanings
 from japanese_learning_mcp.japanese.languages import language_of
-from japanese_learning_mcp.japanese.normalize import has_japanese
+from japanese_learning_mcp.japanese.normalize import fold, has_japanese
 from japanese_learning_mcp.models.records import Question
 
 from . import cues, kana, secrets
@@ -36,9 +36,10 @@ def choice_questions(lexicon: Lexicon, word: Word, other: Word, gaps: Sequence[G
             return
         right += f"（{word.sounds[0]}）"
         wrong += f"（{other.sounds[0]}）"
+    reading = None if fold(word.reading or "") in fold(right) else word.reading
     # The order must not tell, and must not change between two printings.
     choices = tuple(sorted((right, wrong), key=lambda choice: zlib.crc32((choice + salt).encode())))
-    question = Question("choice", "recognition", None, cue, right, choices=choices, note=word.reading)
+    question = Question("choice", "recognition", None, cue, right, choices=choices, note=reading)
     for gap in gaps:
         yield Draft(question._replace(text=gap.text, hint=cue), hidden)
     yield Draft(question, hidden)

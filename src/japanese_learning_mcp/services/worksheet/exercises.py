@@ -61,7 +61,7 @@ class Exercises:
         salt = item.id + self._txn.today
         drafts = choices.choice_questions(self._lexicon, word, other, self._gaps(item, word), salt)
         for question, secrets in self._about(item, drafts):
-            yield Draft(question._replace(note=views.joined([question.note, rule])), secrets)
+            yield Draft(question._replace(note=" · ".join(filter(None, [question.note, rule]))), secrets)
 
     def for_mistake(self, mistake: Mistake, item: Item | None) -> Iterator[Draft]:
         """The learner's own sentence to correct, if the sheet can say what was wanted."""

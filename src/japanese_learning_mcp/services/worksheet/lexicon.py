@@ -76,12 +76,12 @@ class Lexicon:
             listed += by_gloss.get(gloss.text, [])
         distinct = [word]
         for other in [*self._saved(word.family, dict.fromkeys(seqs)), *listed]:
-            offered = (*meanings.glosses_of(other.meaning), *meanings.glosses_of(other.english))
+            offered = meanings.glosses_of(other.meaning) if language_of(other.meaning or "") != "en" else ()
+            # 帮忙 is both 手伝う and 手伝い, where English tells "to help" from "help".
+            if not rivals.are_verb_and_noun(english or "", word.expression, other.english or "", other.expression):
+                offered += meanings.glosses_of(other.meaning) + meanings.glosses_of(other.english)
             shares_a_gloss = any(any(map(gloss.is_like, offered)) for gloss in wanted)
-            is_other_class = rivals.are_verb_and_noun(
-                english or "", word.expression, other.english or "", other.expression
-            )
-            if shares_a_gloss and not is_other_class and not any(_is_repeat(other, known) for known in distinct):
+            if shares_a_gloss and not any(_is_repeat(other, known) for known in distinct):
                 distinct.append(other)
         return distinct[1:]
 
