@@ -85,7 +85,7 @@ class _PageReader(HTMLParser):
         named = dict(attributes)
         if tag in ("input", "meta", "link"):
             return
-        self.open.append(named.get("class") if named.get("class") in ("choices", "tag") else tag)
+        self.open.append(named.get("class") if named.get("class") in ("choices", "tag", "asked") else tag)
         if tag == "li":
             self.questions.append({"kind": named["data-kind"], "cues": "", "choices": "", "tag": ""})
         elif tag == "tr" and "tbody" in self.open:
@@ -94,14 +94,15 @@ class _PageReader(HTMLParser):
             self.rows[-1].append("")
 
     def handle_endtag(self, tag):
-        self.open.pop()
+        if self.open.pop() == "asked":
+            self.questions[-1]["cues"] += "\n"
 
     def handle_data(self, text):
         if "td" in self.open:
             self.rows[-1][-1] += text + " "
         elif "li" in self.open and "b" not in self.open:
             part = next((name for name in ("choices", "tag") if name in self.open), "cues")
-            self.questions[-1][part] += re.sub("begins with|开头是", "", text) + "\n"
+            self.questions[-1][part] += re.sub("begins with|开头是", "", text) + ("" if "asked" in self.open else "\n")
 
 
 def read_page(html):
@@ -141,7 +142,7 @@ def romaji(sound):
 def glosses(meaning):
     """Those with a label are left aside, since the label may be what tells two words apart."""
     unlabelled = re.sub(r"\([^)]*\)", "()", unicodedata.normalize("NFKC", meaning).lower())
-    return [part.strip() for part in re.split("[;,]", unlabelled) if part.strip() and "(" not in part]
+    return [part.strip() for part in re.split("[;,]", unlabelled) if re.search(r"\w", part) and "(" not in part]
 
 
 def holds(text, wanted):

@@ -1,11 +1,13 @@
 """The printable sheet."""
 
+import re
 from typing import NamedTuple
 
 from japanese_learning_mcp.models.records import Question, Worksheet
 
 from .rendering import labels, render
 
+_GAP = re.compile("＿{2,8}")
 _SECTIONS = ("romaji", "kana", "reading", "meaning", "word", "gap", "choice", "correct")
 
 
@@ -63,9 +65,10 @@ def _section_of(question: Question) -> str:
 
 
 def _pieces(question: Question) -> list[_Piece]:
+    """The text around its wrong parts, or around its gap, which must not break across lines."""
     pieces = []
     reach = 0
-    for start, end in question.marked:
+    for start, end in question.marked or [gap.span() for gap in _GAP.finditer(question.text)]:
         start = max(start, reach)
         pieces += [_Piece(question.text[reach:start], False), _Piece(question.text[start:end], True)]
         reach = max(reach, end)

@@ -28,6 +28,12 @@ def test_a_synonym_that_is_only_in_the_lists_counts(due, only):
     assert "捜す（さがす）" in only().also_right
 
 
+def test_patterns_are_not_synonyms_for_sharing_the_word_before_a_gap(tutor, due, only):
+    tutor.update_profile(language="zh")
+    due("recall", "～場合は", None, "在……的情况下", "zh", item_type="grammar")
+    assert (only().kind, only().also_right) == ("word", ())
+
+
 def test_a_synonym_by_its_english_is_not_vouched_for_against_a_chinese_cue(due, only):
     due("recall", "見落とす", "みおとす", "漏掉", "zh")
     assert only().also_right == ()

@@ -36,6 +36,11 @@ def test_a_translation_is_the_cue_where_there_is_no_meaning(due, only):
     assert (only().kind, only().context, only().opening) == ("gap", "It is a new car.", "く")
 
 
+def test_an_english_translation_is_no_cue_beside_a_chinese_meaning(due, only):
+    due("usage", "地震", "じしん", "地震", "zh", example="私は地震が怖い。", example_translation="I fear earthquakes.")
+    assert only().kind == "reading"
+
+
 def test_without_the_dictionary_only_the_saved_form_is_cut_out(due, sheet, monkeypatch):
     monkeypatch.setattr(dictionary, "available", lambda: False)
     due("usage", "買う", "かう", "to buy", example="昨日、靴を買いました。")

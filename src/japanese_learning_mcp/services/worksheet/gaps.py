@@ -62,7 +62,7 @@ def gaps_in(spotter: Spotter, seq: int, word: Word, examples: Sequence[Example])
 def gap_questions(lexicon: Lexicon, word: Word, gap: Gap) -> Iterator[Draft]:
     question = Question("gap", "usage", None, gap.text, gap.answer, note=gap.in_kana, directions=gap.form)
     hidden = secrets.of_texts(filter(None, [gap.answer, gap.in_kana]))
-    translation = gap.translation if len(gap.translation or "") <= _LONGEST_TRANSLATION else None
+    translation = _readable_translation(gap, word)
     for cue in cues.cues_for(lexicon, word):
         asked = question._replace(hint=cue.text)
         if not cue.in_kana:
@@ -72,10 +72,10 @@ def gap_questions(lexicon: Lexicon, word: Word, gap: Gap) -> Iterator[Draft]:
         else:
             continue
         # A pattern's gloss is a description, and only the translation shows what it does in this sentence.
-        if word.item_type == "grammar" and translation and _are_in_one_language(translation, cue.text):
+        if word.item_type == "grammar" and translation:
             yield cue.completing(asked._replace(context=translation))
         yield cue.completing(asked)
-    if translation and word.openings() and language_of(translation) != "ja":
+    if translation and word.openings():
         hidden = hidden.plus(secrets.of_word(word))
         if not cues.shows_word(translation, word, hidden):
             cue = cues.narrowed(lexicon, word, word.meaning or translation, hidden, in_kana=False)
@@ -83,8 +83,14 @@ def gap_questions(lexicon: Lexicon, word: Word, gap: Gap) -> Iterator[Draft]:
             yield cue.completing(question._replace(context=translation))
 
 
-def _are_in_one_language(first: str, second: str) -> bool:
-    return (language_of(first) == "en") == (language_of(second) == "en")
+def _readable_translation(gap: Gap, word: Word) -> str | None:
+    """Whoever is shown a meaning in Chinese may read no English."""
+    if not gap.translation or len(gap.translation) > _LONGEST_TRANSLATION:
+        return None
+    language = language_of(gap.translation)
+    if language == "ja" or (word.meaning and (language == "en") != (language_of(word.meaning) == "en")):
+        return None
+    return gap.translation
 
 
 def _as_saved(gap: Gap, word: Word) -> Gap | None:

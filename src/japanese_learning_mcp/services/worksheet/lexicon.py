@@ -1,5 +1,6 @@
 """The other words that could answer a question: those that are saved, and those of the built-in lists."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -20,6 +21,7 @@ from japanese_learning_mcp.syllabus.catalogue import LISTS
 
 from .words import Word, word_from
 
+_LEADING_ASIDE = re.compile(r"^\([^()]*\) *")
 _MOST_FOR_A_GLOSS = 200
 _ADJECTIVE_AND_NOUN = 2
 
@@ -67,19 +69,20 @@ class Lexicon:
         """The other words that share a gloss with the cue, or with its English. `fits` tells the sure ones."""
         english = cue if language_of(cue) == "en" else word.english
         asked = [text for text in dict.fromkeys((cue, english)) if text]
-        wanted = [gloss for text in asked for gloss in _with_heads(text)]
+        wanted: list[Gloss] = []
+        indexed: list[Gloss] = []
+        for text in asked:
+            wanted += _with_heads(text)
+            indexed += meanings.glosses_of(text)
         by_gloss = _listed(word.family, self._in_chinese).by_gloss
         seqs: list[int] = []
         listed: list[Word] = []
-        for gloss in wanted:
+        for gloss in dict.fromkeys([*indexed, *wanted]):
             seqs += text_index.find_gloss(self._txn, text_index.searchable(gloss.text), EVERYTHING, _MOST_FOR_A_GLOSS)
             listed += by_gloss.get(gloss.text, [])
         distinct = [word]
         for other in [*self._saved(word.family, dict.fromkeys(seqs)), *listed]:
-            offered = meanings.glosses_of(other.meaning) if language_of(other.meaning or "") != "en" else ()
-            # 帮忙 is both 手伝う and 手伝い, where English tells "to help" from "help".
-            if not rivals.are_verb_and_noun(english or "", word.expression, other.english or "", other.expression):
-                offered += meanings.glosses_of(other.meaning) + meanings.glosses_of(other.english)
+            offered = _offered_by(other, word, english)
             shares_a_gloss = any(any(map(gloss.is_like, offered)) for gloss in wanted)
             if shares_a_gloss and not any(_is_repeat(other, known) for known in distinct):
                 distinct.append(other)
@@ -99,16 +102,30 @@ class Lexicon:
 
 def fits(cue: str, other: Word) -> bool:
     """Wider than a rival in the queue, since nobody can ask again: a shared gloss counts if it leads either meaning."""
-    ours = meanings.glosses_of(cue)
-    for theirs in map(meanings.glosses_of, (other.meaning, other.english)):
+    ours = _glosses(cue)
+    for theirs in map(_glosses, (other.meaning, other.english)):
         if ours and theirs and (any(map(ours[0].is_like, theirs)) or any(map(theirs[0].is_like, ours))):
             return True
     return False
 
 
+def _glosses(meaning: str | None) -> tuple[Gloss, ...]:
+    """在……的情况下 is one gloss, and has nothing in common with 在……之前."""
+    return meanings.glosses_of((meaning or "").replace("…", "~"))
+
+
+def _offered_by(other: Word, asked: Word, english: str | None) -> tuple[Gloss, ...]:
+    """帮忙 is both 手伝う and 手伝い, where English tells "to help" from "help"."""
+    ours = _LEADING_ASIDE.sub("", english or "")
+    theirs = _LEADING_ASIDE.sub("", other.english or "")
+    if not rivals.are_verb_and_noun(ours, asked.expression, theirs, other.expression):
+        return _glosses(other.meaning) + _glosses(other.english)
+    return () if language_of(other.meaning or "") == "en" else _glosses(other.meaning)
+
+
 def _with_heads(meaning: str) -> Iterator[Gloss]:
     """Its glosses, and the "doctor" of "medical doctor"."""
-    for gloss in meanings.glosses_of(meaning):
+    for gloss in _glosses(meaning):
         yield gloss
         words = gloss.text.split()
         if len(words) == _ADJECTIVE_AND_NOUN and not meaning.startswith("to "):

@@ -49,8 +49,9 @@ def reading_questions(lexicon: Lexicon, word: Word) -> Iterator[Draft]:
         if hint:
             yield _accepting(question._replace(hint=hint, note=None), word, same_sense)
     if is_one_kanji:
-        on_and_kun = [fold(each) for each in _all_readings().get(word.spellings[0], []) if "." not in each]
-        listed += [each for each in on_and_kun if _is_new(each, word)]
+        for kanji in lexicon.spelled("kanji", word.spellings[:1]):
+            on_and_kun = [fold(each) for each in (kanji.reading or "").split("、") if is_kana(each)]
+            listed += [each for each in on_and_kun if _is_new(each, word)]
         question = question._replace(maybe_right=tuple(guess for guess in guessed if guess not in listed))
     yield _accepting(question, word, listed)
 
@@ -137,7 +138,7 @@ def _other_meanings(word: Word, others: Sequence[Word]) -> tuple[str, ...]:
     known = set(meanings.glosses_of(word.meaning))
     is_english = language_of(word.meaning or "") == "en"
     for other in others:
-        is_translation = other.english == word.english and not is_english
+        is_translation = other.meaning == other.english == word.english and not is_english
         new = set(meanings.glosses_of(other.meaning)) - known
         if new and not is_translation:
             known |= new
