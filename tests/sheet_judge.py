@@ -226,12 +226,10 @@ class Judge:
                 yield other.spelling
 
     def _unanswerable(self, question, row):
-        beside_sentence = [line for line in question.cues.splitlines() if "＿" not in line and "…" not in line[-1:]]
-        if (
-            question.kind in ("gap", "choice")
-            and not re.search(r"\w", "".join(beside_sentence))
-            and "……" not in question.cues
-        ):
+        beside_sentence = [
+            line for line in question.cues.splitlines() if "＿" not in line and not re.fullmatch("[ぁ-ー]+…", line)
+        ]
+        if question.kind in ("gap", "choice") and not re.search(r"\w", "".join(beside_sentence)):
             yield "no cue"
         if question.kind == "choice":
             for choice in re.findall(r"[AB]\. (.+)", question.choices):

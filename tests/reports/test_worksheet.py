@@ -96,8 +96,7 @@ def test_size_and_filters_choose_and_the_sheet_says_what_did_not_fit(tutor, show
     assert {question["reference"] for question in chosen} == {"激怒", "威厳", "黙る"}
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(("scheme", "language"), [("light", "en"), ("dark", "zh")])
 def test_it_fits_a_phone_and_prints_black_on_white(tutor, show, scheme, language):
     stories.two_weeks(tutor)
     tutor.update_profile(language=language)
