@@ -39,7 +39,7 @@ def is_rival(txn: Txn, asked: ItemRow, other: ItemRow) -> bool:
         return False
     ours = asked.value_of(shared[0])
     theirs = other.value_of(shared[0])
-    if _is_verb_and_noun(ours, theirs, other) or _is_verb_and_noun(theirs, ours, asked):
+    if are_verb_and_noun(ours, asked.expression, theirs, other.expression):
         return False
     return meanings.also_fits(ours, theirs)
 
@@ -50,7 +50,13 @@ def _fields_of(txn: Txn, item: ItemRow) -> list[str]:
     return [field for field in fields if item.has(field)]
 
 
-def _is_verb_and_noun(first: str, second: str, second_item: ItemRow) -> bool:
-    """合う is "to match", and 試合 a "match"."""
-    may_be_verb = second.lower().startswith("to ") or bare(second_item.expression).endswith(_VERB_ENDINGS)
+def are_verb_and_noun(meaning: str, expression: str, other_meaning: str, other_expression: str) -> bool:
+    """合う is "to match", and 試合 a "match". Either may come first."""
+    if _is_verb_and_noun(meaning, other_meaning, other_expression):
+        return True
+    return _is_verb_and_noun(other_meaning, meaning, expression)
+
+
+def _is_verb_and_noun(first: str, second: str, second_expression: str) -> bool:
+    may_be_verb = second.lower().startswith("to ") or bare(second_expression).endswith(_VERB_ENDINGS)
     return first.lower().startswith("to ") and not may_be_verb
