@@ -107,6 +107,22 @@ def test_a_page_that_is_opened_on_a_later_day_says_so(tutor, show):
     assert "Show my dashboard" in page.inner_text("#stale:visible")
 
 
+def test_a_review_from_the_future_is_owned_up_to(tutor, show):
+    tutor.save("橋")
+    assert show("dashboard").locator("#wrong_clock").count() == 0
+    tutor.clock.advance(days=400)
+    tutor.review("橋", 4)
+    assert "clock" in show("dashboard").inner_text("#wrong_clock")
+
+
+def test_homographs_in_the_queue_show_their_readings(tutor, show):
+    tutor.save("辛い", "からい")
+    tutor.save("辛い", "つらい", homograph=True)
+    tutor.save("橋", "はし")
+    chips = show("dashboard").locator("#queue button").all_inner_texts()
+    assert [chip.split() for chip in chips] == [["辛い", "からい"], ["辛い", "つらい"], ["橋"]]
+
+
 def test_a_beginner_who_has_learned_only_kana_sees_them_counted(tutor, show):
     for kana in "あいう":
         tutor.save(kana, item_type="kana")

@@ -25,6 +25,7 @@ WORDS = [
     ("機", "はた", "loom"),
     ("机", "つくえ", "desk"),
     ("〜ものの", None, "although"),
+    ("～ば～ほど", None, "the more, the more"),
 ]
 FIRST_FOUND = {
     "食べる": "taberu taber TABERU ｔａｂｅｒｕ tabemashita タベル ﾀﾍﾞﾙ 食べた 食べられなかった たべたい ⾷べる eat",
@@ -42,6 +43,7 @@ FIRST_FOUND = {
     "する": "しました",
     "机": "机",
     "〜ものの": "～もの",
+    "～ば～ほど": "ば…ほど ば〜ほど ば○○ほど",
 }
 
 

@@ -59,6 +59,7 @@ def test_a_meaning_that_spells_the_word_is_not_used_to_ask_for_it(tutor, asked):
 def test_neither_a_tilde_nor_a_label_tells_the_answer(tutor, asked):
     tutor.save("〜そうだ（伝聞）", item_type="grammar", meaning_zh="听说")
     tutor.save("〜ものの", item_type="grammar", meaning_zh="虽然")
+    tutor.save("〜ものを", item_type="grammar", meaning_zh="本该……却", status="mastered")
     tutor.slip("〜ものの", confused_with="〜ものを")
     meaning, choice = asked()
     assert meaning == ("meaning", "～そうだ")
@@ -119,6 +120,7 @@ def test_it_fits_a_phone_and_prints_black_on_white(tutor, show, scheme, language
 def test_it_is_answered_and_marked_by_keyboard_and_the_key_waits_to_be_asked_for(tutor, show):
     tutor.save("橋", "はし", meaning_en="bridge")
     tutor.save("買う", "かう", meaning_en="to buy")
+    tutor.save("売る", "うる", meaning_en="to sell", status="mastered")
     tutor.slip("買う", confused_with="売る")
     page = show("worksheet")
     assert page.locator("#answers").bounding_box()["height"] == 0

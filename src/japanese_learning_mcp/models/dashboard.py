@@ -67,6 +67,7 @@ class Advice(NamedTuple):
     is_graded_kindly: bool
     # Wrong sentences that belong to no item wait for the next conversation.
     has_retries: bool
+    has_wrong_clock: bool
 
 
 # The page's script gets the next five as arrays, and their field names once.

@@ -1,5 +1,6 @@
 """The dashboard as a page."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from japanese_learning_mcp.clock import add_days
@@ -41,6 +42,7 @@ def render_dashboard(data: Dashboard) -> str:
         say=wording,
         chinese=labels("dashboard", "zh"),
         today=today,
+        homographs=_homographs(data.items),
         is_kana_only=is_kana_only,
         kana_count=_total(data.growth.kana),
         learned_this_week=sum(count for day, count in learned.by_review.items() if day > add_days(today, -7)),
@@ -58,6 +60,11 @@ def render_dashboard(data: Dashboard) -> str:
         leech_lapses=LEECH_LAPSES,
         script_data=_script_data(data, wording),
     )
+
+
+def _homographs(rows: Sequence[TableRow]) -> set[str]:
+    counts = Counter(row.expression for row in rows if row.type == "vocabulary")
+    return {expression for expression, count in counts.items() if count > 1}
 
 
 def _total(learned: Learned) -> int:

@@ -30,6 +30,33 @@ def test_synonyms_are_no_choice(confuse, only):
     assert only().choices == ()
 
 
+@pytest.mark.parametrize(("word", "meaning", "other"), [("怖い", "可怕", "恐ろしい"), ("手紙", "信", "卫生纸")])
+def test_an_unsaved_word_is_no_choice(tutor, only, word, meaning, other):
+    tutor.save(word, meaning_zh=meaning)
+    tutor.slip(word, confused_with=other)
+    assert only().choices == ()
+
+
+def test_a_cue_that_spells_the_wrong_choice_is_not_used(confuse, only):
+    confuse("修理；改正", "维修", ("直す", "修理する"))
+    assert (only().kind, only().hint) == ("choice", "改正")
+
+
+def test_a_choice_is_not_set_in_a_gap_that_needs_another_form(tutor, only):
+    tutor.save("見逃す", meaning_en="to let slip", example="最終回を見逃してしまった。")
+    tutor.save("見落とす", meaning_en="to fail to notice", status="mastered")
+    tutor.slip("見逃す", confused_with="見落とす")
+    assert (only().kind, only().text) == ("choice", "to let slip")
+
+
+def test_the_key_never_accepts_the_word_that_was_confused(tutor, only):
+    tutor.save("閉める", "しめる", meaning_en="to close, to shut", example="寒いので窓を閉めました。")
+    tutor.save("閉まる", "しまる", meaning_en="to close, to be closed", status="mastered")
+    tutor.slip("閉める", confused_with="閉まる")
+    assert (only().kind, only().answer) == ("gap", "閉めました")
+    assert "閉まる" not in str(only().also_right)
+
+
 def test_choices_show_their_readings_if_a_homograph_would_fit(tutor, only):
     tutor.save("開ける", "あける", meaning_en="to open (something)")
     tutor.save("開く", "あく", meaning_en="to come open", status="mastered")
@@ -61,6 +88,7 @@ def test_after_a_pass_a_confused_word_has_to_be_produced(tutor, confuse, only, c
         ("昨日食べりました", "昨日食べました", "conjugation", None, "食べりました", "polite past"),
         ("駅に友達を会った", "駅で友達に会った", "particle", None, "に を", "particle"),
         ("猫が食べました", "猫を食べました", "particle", None, "が", "particle not_the_subject"),
+        ("誰は来ますか", "誰が来ますか", "particle", None, "は", "particle"),
         ("私は学生です", "私も学生です", "particle", "我也是学生", "は", "我也是学生"),
     ],
 )
@@ -81,6 +109,12 @@ def test_a_sentence_is_asked_with_what_was_meant(tutor, only, wrong, right, prob
         ("田中さんに会った", "山田さんに会った", None),
         ("雨だから行きません", "雨なのに行きません", None),
         ("とても早く起きます", "早く起きます", None),
+        ("朝ご飯を飲みました。", "パンと卵を食べました。", "Answer in Japanese: what did you have for breakfast?"),
+        ("週末は映画を見るました", "週末は友達と買い物をしました", "请用日语回答：周末做了什么？"),
+        ("私は医者だです。", "父は会社員です。", "家族について日本語で話してください。"),
+        ("傘を着ます。", "傘をさしてください。", "Lesson 5 quiz"),
+        ("友達に手紙を書きました", "友達と手紙を書きました", None),
+        ("お茶が好きですか", "お茶は好きですか", None),
         ("電車を乗ります", "Use に with 乗る", None),
     ],
 )
@@ -89,9 +123,31 @@ def test_a_sentence_whose_intent_the_sheet_cannot_give_is_left_out(tutor, sheet,
     assert (sheet().questions, sheet().shortfall.unclear) == ([], 1)
 
 
-def test_a_correction_accepts_the_other_particle_of_direction(tutor, only):
-    tutor.slip(None, "学校を行きます", problem="particle", expected_answer="学校に行きます")
-    assert only().also_right == ("学校へ行きます",)
+@pytest.mark.parametrize(
+    ("wrong", "right", "also_right"),
+    [
+        ("学校を行きます", "学校に行きます", ("学校へ行きます",)),
+        ("猫を好きです", "猫が好きです", ("猫は好きです",)),
+        ("九時で学校へ行きます", "九時に学校へ行きます", ()),
+        ("九時で行きます", "九時に行きます", ()),
+        ("友達を会いに行きます", "友達に会いに行きます", ()),
+        ("友達に会いで行きます", "友達に会いに行きます", ()),
+        ("誰を来ますか", "誰が来ますか", ()),
+        ("私を作った料理です", "私が作った料理です", ()),
+        ("高いから、買います", "高いが、買います", ()),
+    ],
+)
+def test_a_correction_accepts_another_particle_only_where_it_is_as_good(tutor, only, wrong, right, also_right):
+    tutor.slip(None, wrong, problem="particle", expected_answer=right, prompt="Translate the sentence.")
+    assert only().also_right == also_right
+
+
+def test_a_chinese_speaker_gets_no_hint_in_english_that_they_never_saved(tutor, sheet):
+    tutor.update_profile(language="zh")
+    tutor.slip(None, "駅まで走りました", problem="meaning", expected_answer="駅まで歩きました")
+    assert sheet().questions == []
+    tutor.save("歩く", "あるく", meaning_zh="走路", status="mastered")
+    assert [question.hint for question in sheet().questions] == ["走路"]
 
 
 @pytest.mark.parametrize("activity", ["reading", "speaking", "review"])

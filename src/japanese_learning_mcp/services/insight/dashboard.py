@@ -13,7 +13,7 @@ from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS, SESSIONS
 from japanese_learning_mcp.store.txn import Txn
 
-from . import contexts, growth, item_table, progress, word_links, workload
+from . import contexts, future_reviews, growth, item_table, progress, word_links, workload
 from .briefing import get_briefing
 from .period import last_days
 from .weak_points import weak_points
@@ -71,6 +71,7 @@ def _advice(txn: Txn, briefing: Briefing) -> Advice:
         is_heavy=workload.heavy_load(txn) is not None,
         is_graded_kindly=contexts.too_kind(txn) is not None,
         has_retries=retries.any_open(txn),
+        has_wrong_clock=future_reviews.warning(txn) is not None,
     )
 
 

@@ -4,8 +4,9 @@ import zlib
 from collections.abc import Iterator, Sequence
 
 from japanese_learning_mcp.japanese import meanings
+from japanese_learning_mcp.japanese.characters import fold_characters
 from japanese_learning_mcp.japanese.languages import language_of
-from japanese_learning_mcp.japanese.normalize import fold, has_japanese
+from japanese_learning_mcp.japanese.normalize import fold, has_japanese, kanji_in
 from japanese_learning_mcp.models.records import Question
 
 from . import cues, kana, secrets
@@ -40,7 +41,8 @@ def choice_questions(lexicon: Lexicon, word: Word, other: Word, gaps: Sequence[G
     # The order must not tell, and must not change between two printings.
     choices = tuple(sorted((right, wrong), key=lambda choice: zlib.crc32((choice + salt).encode())))
     question = Question("choice", "recognition", None, cue, right, choices=choices, note=reading)
-    for gap in gaps:
+    # The choices are not inflected.
+    for gap in (each for each in gaps if each.answer in word.spellings):
         yield Draft(question._replace(text=gap.text, hint=cue), hidden)
     yield Draft(question, hidden)
 
@@ -61,16 +63,22 @@ def _are_one_sound(word: Word, other: Word) -> bool:
 
 
 def _telling_apart(word: Word, other: Word, hidden: secrets.Secrets) -> str | None:
-    """The word's senses that the other lacks. Synonyms have none to go by."""
+    """The word's senses that the other lacks. Synonyms have none, and an unsaved word may be one."""
+    if not other.is_saved:
+        return None
     theirs = other.meaning
     if meanings.also_fits(word.meaning, theirs):
         return None
     is_comparable = theirs and (language_of(theirs) == "en") == (language_of(word.meaning or "") == "en")
-    if not is_comparable and meanings.also_fits(word.english, other.english):
+    has_english = word.english and other.english
+    if not is_comparable and (not has_english or meanings.also_fits(word.english, other.english)):
         return None
+    other_kanji = set(fold_characters(kanji_in(other.spellings[0])))
 
     def tells_nothing_or_all(part: str) -> bool:
         is_shared = any(any(map(gloss.is_like, meanings.glosses_of(theirs))) for gloss in meanings.glosses_of(part))
-        return is_shared or cues.shows_word(part, word, hidden)
+        # 修理 would point to 修理する, though it is the meaning of 直す.
+        points_away = not other_kanji.isdisjoint(fold_characters(part))
+        return is_shared or points_away or cues.shows_word(part, word, hidden)
 
     return cues.joined(cues.senses(word.meaning, tells_nothing_or_all))

@@ -30,7 +30,9 @@ _LONGEST_PROMPT = 200
 _PARTICLES_OF_GRAMMAR = ("を", "に", "で", "が", "は", "へ", "と", "の")
 _MARKING_A_SUBJECT = ("が", "は")
 _GOING = ("行く", "来る", "帰る", "戻る", "向かう", "出掛ける", "引っ越す")
-_ASKS_TO_TRANSLATE = re.compile(r"translat|\bsay\b|in japanese|翻译|翻譯|译成|日语|日語|怎么说|訳|日本語で|[_＿→]")
+_QUESTION_WORDS = ("誰", "だれ", "何", "なに", "どこ", "どれ", "どちら", "どっち", "どの", "どんな", "いつ")
+_ASKS_TO_TRANSLATE = re.compile(r"translat|\b(?:you|to) say\b|\bsay\b[^.?]*[\"“:]|翻译|翻譯|译成|怎么说|訳|[_＿→]")
+_OPENS_A_STATEMENT = re.compile(r"(?:i|we|he|she|they|it|my|our|his|her|the|this|that|there)\b|[我他她这那]|[昨今明]天")
 _LEAVES_IT_OPEN = re.compile(
     r"\?|[吗呢][。]?$|^(?:please )?(?:tell|talk|describe|write|introduce|explain|answer|use|make|role|free)\b"
     r"|\b(?:about|practice|conversation|chat|diary|essay)\b|[说谈聊讲]{2}|一下|介绍|描述|造句|练习|对话|会话|日记|作文"
@@ -92,6 +94,8 @@ def _naming_the_changes(
     particles = [phrase for phrase in changes.added if phrase.is_particle]
     if not had or len(words) > 1 or not _are_decided_by_grammar(particles):
         return
+    if _changes_only_the_sense(changes, draft.question.text):
+        return
     is_conjugation = mistake.problem_type == "conjugation"
     dropped = [phrase for phrase in changes.removed if not phrase.is_particle]
     if len(dropped) > len(words) and not (is_conjugation and _begin_alike(dropped, words)):
@@ -132,6 +136,20 @@ def _are_decided_by_grammar(particles: Sequence[_Phrase]) -> bool:
     return True
 
 
+def _changes_only_the_sense(changes: _Changes, wrong: str) -> bool:
+    """友達に書く is as good as 友達と書く, and は as が unless a question word rules one out."""
+    removed = {phrase.text for phrase in changes.removed if phrase.is_particle}
+    added = {phrase.text for phrase in changes.added if phrase.is_particle}
+    if "と" in added and removed:
+        return True
+    is_swap = bool(removed and added) and (removed | added) == set(_MARKING_A_SUBJECT)
+    return is_swap and not _has_question_word(wrong)
+
+
+def _has_question_word(text: str) -> bool:
+    return any(phrase.word.surface in _QUESTION_WORDS for phrase in _phrases(text))
+
+
 def _unseats_the_subject(changes: _Changes) -> bool:
     """猫が食べました is fine, unless the cat was eaten."""
     had_one = any(phrase.text in _MARKING_A_SUBJECT for phrase in changes.removed)
@@ -144,11 +162,11 @@ def _is_japanese(text: str) -> bool:
 
 
 def _says_what_was_meant(prompt: str) -> bool:
-    """A sentence to translate does. "What did you do yesterday?" does not, nor does talk in Japanese."""
+    """A sentence to translate does. "What did you do yesterday?" does not, nor "Lesson 5", nor talk in Japanese."""
     text = fold(prompt)
     if _ASKS_TO_TRANSLATE.search(text):
         return True
-    return language_of(prompt) != "ja" and not _LEAVES_IT_OPEN.search(text)
+    return language_of(prompt) != "ja" and bool(_OPENS_A_STATEMENT.match(text)) and not _LEAVES_IT_OPEN.search(text)
 
 
 def _phrases(text: str) -> list[_Phrase]:
@@ -204,21 +222,35 @@ def _word_named(lexicon: Lexicon, token: Token, own: Word | None) -> Word | None
         return own
     found = lexicon.spelled("vocabulary", dict.fromkeys([token.standard, lemma]))
     sound = passage.headword_reading(token)
-    return next((word for word in found if word.meaning and (sound in word.sounds or not word.sounds)), None)
+    for word in found:
+        if lexicon.can_be_read(word) and (sound in word.sounds or not word.sounds):
+            return word
+    return None
 
 
 def _with_other_particle(right: str, changes: _Changes) -> tuple[str, ...]:
-    """One goes に or へ a place, and the が of a subject may be は."""
-    goes = any(phrase.word.standard in _GOING for phrase in _phrases(right))
-    swaps = {"に": "へ", "へ": "に"} if goes else {}
+    """The sentence with a particle that is as good as the one that the correction put in."""
+    phrases = _phrases(right)
     refused = [phrase.text for phrase in changes.removed]
-    swaps |= {"が": "は", "は": "が"}
     found = []
-    for phrase in changes.added:
-        other = swaps.get(phrase.text)
+    for before, particle, after in zip(phrases, phrases[1:], phrases[2:], strict=False):
+        if particle not in changes.added or not _is_plain_noun(before):
+            continue
+        other = None
+        if after.word.standard in _GOING:
+            other = {"に": "へ", "へ": "に"}.get(particle.text)
+        # Only in a simple statement: 私が作った料理 and 誰が来る take no は.
+        if after is phrases[-1] and particle.text in _MARKING_A_SUBJECT and not _has_question_word(right):
+            other = {"が": "は", "は": "が"}[particle.text]
         if other and other not in refused:
-            found.append(right[: phrase.word.start] + other + right[phrase.end :])
+            found.append(right[: particle.word.start] + other + right[particle.end :])
     return tuple(found)
+
+
+def _is_plain_noun(phrase: _Phrase) -> bool:
+    """Not a time, as in 九時に行く, nor a purpose, as in 会いに行く."""
+    kind = phrase.word.part_of_speech
+    return (kind.is_noun or kind.is_pronoun) and not (kind.may_be_adverb or kind.may_be_counter or kind.is_numeral)
 
 
 def _corrected_parts(wrong: str, right: str) -> Secrets:

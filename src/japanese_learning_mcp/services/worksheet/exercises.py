@@ -113,11 +113,7 @@ class Exercises:
     def _taken_for(self, confusion: Confusion, word: Word) -> Word:
         if confusion["confused_with_id"]:
             return self._lexicon.word_of(identity.resolve(self._txn, confusion["confused_with_id"]))
-        unsaved = word_from(word.item_type, [confusion["confused_with"]], None, None, None)
-        listed = self._lexicon.twins(unsaved)
-        if not listed:
-            return unsaved
-        return unsaved._replace(meaning=listed[0].meaning, english=listed[0].english)
+        return word_from(word.item_type, [confusion["confused_with"]], None, None, None)
 
     def _rule_between(self, item: Item, other_id: str | None) -> str | None:
         for link in views.relations_of(self._txn, item.seq):

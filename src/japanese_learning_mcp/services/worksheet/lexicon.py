@@ -50,6 +50,12 @@ class Lexicon:
             return word
         return word._replace(english=word.english or twins[0].english, sounds=word.sounds or twins[0].sounds)
 
+    def can_be_read(self, word: Word) -> bool:
+        """Whether its meaning can serve as a hint. A Chinese speaker has met the English only of saved words."""
+        if not word.meaning:
+            return False
+        return word.is_saved or not self._in_chinese or language_of(word.meaning) != "en"
+
     def twins(self, word: Word) -> list[Word]:
         """The same word in the lists."""
         return [other for other in self._listed_as(word.family, word.spellings) if other.is_same_as(word)]

@@ -1,6 +1,6 @@
 """Choosing what a worksheet asks about: confusions, follow-ups, slips and the queue."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.arguments import GetDueReviews
@@ -57,6 +57,17 @@ def worksheet(txn: Txn, wanted: GetDueReviews, size: int, since: int | None = No
     return Worksheet(txn.today, txn.profile.language, sheet.fair.questions, left_out, sheet.has(size), shortfall)
 
 
+def _never_accepting(confused: Collection[str], drafts: Iterable[Draft]) -> Iterator[Draft]:
+    """A key that accepted 閉まる for 閉める would reward the very slip. In a sentence the tutor can tell them apart."""
+    for question, secrets in drafts:
+        slips = tuple(label for label in question.also_right if label.partition("（")[0] in confused)
+        if not slips:
+            yield Draft(question, secrets)
+        elif question.kind == "gap":
+            others = tuple(label for label in question.also_right if label not in slips)
+            yield Draft(question._replace(also_right=others, maybe_right=(*slips, *question.maybe_right)), secrets)
+
+
 class _Sheet:
     """A sheet as it fills. `room` is the number of questions that it may have in all after a step."""
 
@@ -95,13 +106,15 @@ class _Sheet:
     def about_confusions(self, item: Item) -> Iterator[Draft]:
         """A choice, until the item has been passed again. Only producing it ends a confusion, so that comes next."""
         confused_on = clock.study_day(item.state.confused_at or 0, self._txn.zone)
+        mix_ups = confusions.open_confusions_of(self._txn, item)
         if (item.state.last_pass_day or "") <= confused_on:
-            for confusion in confusions.open_confusions_of(self._txn, item):
+            for confusion in mix_ups:
                 yield from self._exercises.for_confusion(item, confusion)
         slip = mistake_behind(self._queue, item)
         if slip:
             yield from self._exercises.for_mistake(slip, item)
-        yield from self._exercises.for_item(item, "usage" if item.state.next_skill == "usage" else "recall", slip)
+        drafts = self._exercises.for_item(item, "usage" if item.state.next_skill == "usage" else "recall", slip)
+        yield from _never_accepting({confusion["confused_with"] for confusion in mix_ups}, drafts)
 
     def about_follow_up(self, item: Item) -> Iterator[Draft]:
         cause = item.state.follow_up

@@ -5,6 +5,7 @@ const MOST_TERMS = 10;
 const ASIDES = /\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】/g;
 const BETWEEN_GLOSSES = /[\n;,/|:、。・!?]/;
 const AROUND_A_GLOSS = /^(to be|to|be|an?|the) |(?<=.)的$/g;
+const GAP = /(?:~|\.{3,}|[○〇◯]{2,})+/g;
 const AROUND_A_WORD = /^[~\s「『"“]+|[~\s。、.,!?」』"”]+$/g;
 
 const searchable = (text) => foldCharacters(fold(text));
@@ -85,7 +86,7 @@ function variantsGuessedBy(guesses) {
 
 /** Tests of an entry of the index, the closest kind of match first. */
 function matchTests(query) {
-  const written = fold(query).replace(AROUND_A_WORD, "") || fold(query);
+  const written = fold(query).replace(GAP, "~").replace(AROUND_A_WORD, "") || fold(query);
   const word = foldCharacters(written);
   const text = searchable(query);
   const gloss = text.replace(AROUND_A_GLOSS, "");
