@@ -26,7 +26,7 @@ def render(template: str, language: str | None, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"lang": _language_tag, "number": "{:,}".format, "percent": "{:.0%}".format}
+    environment.filters |= {"lang": _language_tag, "number": "{:,}".format}
     environment.policies["json.dumps_function"] = _script_data
     words = labels(Path(template).stem, page_language)
     return environment.get_template(template).render(page_language=_LANGUAGE_TAGS[page_language], t=words, **values)

@@ -17,7 +17,7 @@ _VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 
 
 def rivals_of(txn: Txn, item: ItemRow, limit: int) -> list[ItemRow]:
-    """The shortest first."""
+    """Those found by the meaning that is shown come first, and the shortest of them first."""
     others = Filter("s.item <> ? AND s.status <> 'archived'", (item.seq,))
     found: list[int] = []
     for field in _fields_of(txn, item):

@@ -28,9 +28,10 @@ _TRANSLATED_AHEAD = 60
 
 
 def show_cards(txn: Txn, sent: GetDueReviews) -> CardsResult:
-    """How many wait, and which items the first round holds. It gives no answer away."""
+    """How many wait, and which items the first round holds."""
     queue = queue_asked_for(txn, sent)
-    reach = sent.limit if "limit" in sent.model_fields_set else _TRANSLATED_AHEAD
+    looks_ahead = txn.profile.language == "zh" and "limit" not in sent.model_fields_set
+    reach = _TRANSLATED_AHEAD if looks_ahead else sent.limit
     coming = items.load_many(txn, queue.page(reach, early=bool(sent.include_not_due)))
     page = coming[: sent.limit]
     untranslated = [_untranslated(item) for item in coming if lack_chinese(txn, [item])]

@@ -4,9 +4,8 @@ import zlib
 from collections.abc import Iterator, Sequence
 
 from japanese_learning_mcp.japanese import meanings
-from japanese_learning_mcp.japanese.characters import fold_characters
 from japanese_learning_mcp.japanese.languages import language_of
-from japanese_learning_mcp.japanese.normalize import fold, has_japanese, kanji_in
+from japanese_learning_mcp.japanese.normalize import fold, has_japanese
 from japanese_learning_mcp.models.records import Question
 
 from . import cues, kana, secrets
@@ -73,12 +72,11 @@ def _telling_apart(word: Word, other: Word, hidden: secrets.Secrets) -> str | No
     has_english = word.english and other.english
     if not is_comparable and (not has_english or meanings.also_fits(word.english, other.english)):
         return None
-    other_kanji = set(fold_characters(kanji_in(other.spellings[0])))
 
     def tells_nothing_or_all(part: str) -> bool:
         is_shared = any(any(map(gloss.is_like, meanings.glosses_of(theirs))) for gloss in meanings.glosses_of(part))
         # 修理 would point to 修理する, though it is the meaning of 直す.
-        points_away = not other_kanji.isdisjoint(fold_characters(part))
+        points_away = cues.has_kanji_of(part, other)
         return is_shared or points_away or cues.shows_word(part, word, hidden)
 
     return cues.joined(cues.senses(word.meaning, tells_nothing_or_all))

@@ -67,8 +67,13 @@ def cues_for(lexicon: Lexicon, word: Word) -> Iterator[Cue]:
 
 def shows_word(text: str, word: Word, hidden: Secrets) -> bool:
     """Whether it has any of the word's kanji, or else gives `hidden` away."""
+    return has_kanji_of(text, word) or hidden.are_in(shown_by(text))
+
+
+def has_kanji_of(text: str, word: Word) -> bool:
+    """In Japanese, simplified or old characters."""
     kanji = set(fold_characters(kanji_in(word.spellings[0])))
-    return not kanji.isdisjoint(searchable(text)) or hidden.are_in(shown_by(text))
+    return not kanji.isdisjoint(searchable(text))
 
 
 def senses(meaning: str | None, tells: Callable[[str], bool]) -> list[str]:
