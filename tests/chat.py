@@ -3,7 +3,7 @@
 from japanese_learning_mcp.mcp_api.card_page import URI
 from support import ROOT
 
-BUNDLE = ROOT / "tests" / "reports" / "bridge" / "node_modules" / "host.bundle.js"
+BUNDLE = ROOT / "tests" / "node" / "node_modules" / "host.bundle.js"
 # Headless Chromium has no voices, so a test that listens gets this stand-in.
 VOICE = """
 window.spoken = [];

@@ -22,7 +22,7 @@ def clock():
 def open_cards(browser, tutor):
     """Call show_cards and show its page. An error, a warning or a request from the page fails the test."""
     if not BUNDLE.exists():
-        pytest.skip("run npm install --prefix tests/reports/bridge")
+        pytest.skip("run npm install --prefix tests/node")
     noise = []
     pages = []
 
