@@ -2,9 +2,11 @@ import json
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from japanese_learning_mcp import clock as product_clock
 from japanese_learning_mcp.cli.main import run
+from japanese_learning_mcp.reports.pdf import find_browser
 from support import Clock, Refused, discrepancies, tutor_on
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -54,6 +56,16 @@ def tutor(database, clock):
     with tutor_on(database, clock) as connected:
         yield connected
     assert discrepancies(database) == []
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """It reaches loopback alone, where it also finds the tests' stand-in for a tunnel."""
+    if not find_browser():
+        pytest.skip("no Chrome, Edge or Chromium was found")
+    rules = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_browser(), args=[rules, "--no-proxy-server"])
 
 
 @pytest.fixture

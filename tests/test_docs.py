@@ -21,7 +21,7 @@ def test_every_link_between_the_pages_leads_somewhere():
                 assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
-@pytest.mark.parametrize("page", ["cards", "dashboard", "worksheet"])
+@pytest.mark.parametrize("page", ["cards", "dashboard", "pairing", "worksheet"])
 def test_english_and_chinese_labels_take_the_same_values(page):
     chinese = labels(page, "zh")
     for name, english in labels(page, "en").items():

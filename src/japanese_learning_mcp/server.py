@@ -19,15 +19,19 @@ with garbage.never_collected():
 _OPENING_SECONDS = 0.5
 
 
-def build_server(memory: Memory, *, all_tools: bool, extensions: Sequence[Extension] = ()) -> MCPServer[None]:
-    """The SDK's own server, with our tools, resources and prompts registered on it."""
+def build_server(
+    memory: Memory, *, all_tools: bool, is_remote: bool = False, extensions: Sequence[Extension] = ()
+) -> MCPServer[None]:
+    """The SDK's own server, with our tools, resources and prompts. `is_remote` is for callers on other computers."""
     server: MCPServer[None] = MCPServer(
         config.SERVER_NAME,
         title="Japanese learning memory",
         instructions=prompts.instructions(all_tools),
         version=__version__,
         log_level="WARNING",
-        tools=[sdk_tool(tool, memory) for tool in tools.on_offer(all_tools)],
+        tools=[sdk_tool(tool, memory, is_remote=is_remote) for tool in tools.on_offer(all_tools)],
+        # No change is ever announced, and an open stream would outlast its token.
+        subscriptions=False if is_remote else None,
         extensions=[card_page.extension(), *extensions] if all_tools else extensions,
     )
     for resource in resources.RESOURCES:

@@ -1,10 +1,8 @@
 """The dashboard and the worksheet are looked at in a real browser."""
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from japanese_learning_mcp.clock import DAY, system_clock
-from japanese_learning_mcp.reports.pdf import find_browser
 from support import Clock
 
 
@@ -12,14 +10,6 @@ from support import Clock
 def clock():
     """Commands use the real time, so the story ends now."""
     return Clock(system_clock() - 13 * DAY)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not find_browser():
-        pytest.skip("no Chrome, Edge or Chromium was found")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser(), args=["--host-resolver-rules=MAP * ~NOTFOUND"])
 
 
 @pytest.fixture

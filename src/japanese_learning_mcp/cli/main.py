@@ -16,6 +16,8 @@ PROGRAM = "japanese-learning-mcp"
 COMMANDS = {
     "demo": "play a short study conversation against the real server, on a throw-away database",
     "setup": "register the server with a chat client",
+    "serve": "serve over HTTP, for a phone or a chat on the web, through your own tunnel",
+    "pair": "print a code that lets one client in over HTTP, or list and revoke access",
     "import": "bring in Anki decks, word lists or this program's own exports",
     "export": "write the memory to a file",
     "backup": "make a checked copy of the database",

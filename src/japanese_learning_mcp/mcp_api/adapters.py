@@ -1,7 +1,9 @@
 """Our tools, resources and prompts as the objects that the SDK registers."""
 
+from functools import partial
 from typing import Any
 
+from anyio import from_thread
 from mcp import MCPError, types
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ResourceError
@@ -13,9 +15,10 @@ from mcp.server.mcpserver.utilities.func_metadata import ArgModelBase, FuncMetad
 from pydantic import model_validator
 
 from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.services.chat_files.call import Call
 from japanese_learning_mcp.services.memory import Memory
 
-from . import calls, schemas
+from . import calls, progress, schemas
 from .prompts import Prompt
 from .resources import Resource
 from .tools import Tool
@@ -32,11 +35,12 @@ class _AsSent(ArgModelBase):
         return {"sent": sent}
 
 
-def sdk_tool(tool: Tool, memory: Memory) -> SdkTool:
+def sdk_tool(tool: Tool, memory: Memory, *, is_remote: bool) -> SdkTool:
     """A tool with our own schemas and error messages. The SDK runs it on a thread, so a held lock silences nothing."""
 
     def call(sent: dict[str, Any], context: Context[Any, Any]) -> types.CallToolResult:
-        return calls.answer(memory, tool, sent, context)
+        report_progress = partial(progress.report, context)
+        return calls.answer(tool, sent, Call(memory, None, from_thread.check_cancelled, report_progress, is_remote))
 
     definition = schemas.definition(tool)
     return SdkTool(

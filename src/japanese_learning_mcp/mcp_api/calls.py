@@ -2,12 +2,9 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
-from anyio import from_thread
 from mcp import types
-from mcp.server.mcpserver import Context
 
 from japanese_learning_mcp.errors import UserError, clip
 from japanese_learning_mcp.models.arguments import IdempotencyKey
@@ -18,7 +15,7 @@ from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.receipts import Retry
 from japanese_learning_mcp.store.txn import Txn
 
-from . import made_resources, progress
+from . import made_resources
 from .budgets import ANSWER, fit
 from .resources import Resource
 from .tools import Tool
@@ -27,15 +24,13 @@ _ERROR_CHARACTERS = ANSWER.size // 4
 _CRASHED = "The server hit an internal error and saved nothing. Running `japanese-learning-mcp doctor` may show why."
 
 
-def answer(
-    memory: Memory, tool: Tool, arguments: Mapping[str, Any], context: Context[Any, Any]
-) -> types.CallToolResult:
+def answer(tool: Tool, arguments: Mapping[str, Any], call: Call) -> types.CallToolResult:
     """A failure is returned, not raised, because the SDK would put its own words before ours or in their place.
 
     It runs on one of the SDK's worker threads, which a cancelled request does not stop.
     """
     try:
-        outcome = _run_tool(memory, tool, arguments, context)
+        outcome = _run_tool(tool, arguments, call)
     except UserError as error:
         return failure(str(error))
     except Exception:
@@ -48,23 +43,20 @@ def answer(
     return types.CallToolResult(content=content, structured_content=fitted.result)
 
 
-def _run_tool(
-    memory: Memory, tool: Tool, arguments: Mapping[str, Any], context: Context[Any, Any]
-) -> Mapping[str, Any]:
+def _run_tool(tool: Tool, arguments: Mapping[str, Any], call: Call) -> Mapping[str, Any]:
     """The tool's result before it is fitted to its budget."""
-    call = Call(memory, None, from_thread.check_cancelled, partial(progress.report, context))
     if tool.effect == "reads":
         asked = tool.arguments.parse(arguments)
         if tool.uses_files:
             return _run_on_files(tool, call, asked)
-        return _read(memory, lambda txn: tool.run(txn, asked))
+        return _read(call.memory, lambda txn: tool.run(txn, asked))
     own = dict(arguments)
     key = IdempotencyKey.parse({"idempotency_key": own.pop("idempotency_key", None)}).idempotency_key
     sent = tool.arguments.parse(own)
     retry = Retry(key, dict(sent)) if key else None
     if tool.uses_files:
         return _run_on_files(tool, call._replace(retry=retry), sent)
-    return dict(memory.write(tool.name, lambda txn: tool.run(txn, sent), retry, from_thread.check_cancelled))
+    return dict(call.memory.write(tool.name, lambda txn: tool.run(txn, sent), retry, call.check_cancelled))
 
 
 def _run_on_files(tool: Tool, call: Call, sent: Arguments) -> Mapping[str, Any]:

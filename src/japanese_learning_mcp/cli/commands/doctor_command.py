@@ -1,4 +1,4 @@
-"""`doctor [--repair]`"""
+"""`doctor [--repair] [--url PUBLIC_URL]`"""
 
 import argparse
 import platform
@@ -15,6 +15,8 @@ from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.db import backups, migrate, recovery
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.japanese import dictionary
+from japanese_learning_mcp.mcp_api.remote import probe
+from japanese_learning_mcp.mcp_api.remote.addresses import Address
 from japanese_learning_mcp.services.insight import future_reviews
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.state import derived
@@ -30,10 +32,14 @@ class Check(NamedTuple):
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--repair", action="store_true", help="rebuild mastery, due dates and search keys from history")
+    parser.add_argument(
+        "--url", metavar="PUBLIC_URL", help="also check that a client would find `serve` at this address"
+    )
     add_json_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    address = None if arguments.url is None else Address.parse(arguments.url)
     versions = {
         "japanese-learning-mcp": __version__,
         "python": platform.python_version(),
@@ -43,6 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
     }
     with Memory(config.database_path()) as memory:
         checks = list(_checks(memory, arguments.repair))
+    if address:
+        for step in probe.walk(address):
+            checks.append(Check(step.name, "ok" if step.passed else "problem", step.detail))
     healthy = all(check.status != "problem" for check in checks)
     result = {
         "ok": healthy,
