@@ -153,13 +153,15 @@ def serving(database, clock, *, url=None, allow=()):
         address = Address.parse(url) if url else Address.loopback(port)
         file = AccessFile(database, clock)
         app = build_app(build_server(memory, all_tools=True, is_remote=True), file, address, Redirects(allow))
-        web = listening.web_server(app)
-        thread = threading.Thread(target=web.run, args=([listener],))
+        web = listening.WebServer(app, listener)
+        thread = threading.Thread(target=web.run)
         thread.start()
         try:
             with _client_of(port) as http:
                 http.get("/")
-                yield Site(http, port, address.origin, file)
+                site = Site(http, port, address.origin, file)
+                site.web = web
+                yield site
         finally:
             web.should_exit = True
             thread.join()
@@ -180,8 +182,9 @@ def serve_command(database, *flags, port=0, program=("-m", "japanese_learning_mc
             with _client_of(found[1]) as http:
                 site = Site(http, int(found[1]), found[2], AccessFile(database))
                 site.process = process
+                site.printed = opening
                 yield site
         finally:
             process.terminate()
             rest = process.stdout.read()
-    site.printed = opening + rest
+    site.printed += rest

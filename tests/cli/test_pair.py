@@ -82,4 +82,6 @@ def test_a_damaged_or_newer_file_is_explained_and_left_alone(database, cli):
     path_beside(database).write_bytes(b"damage" * 100)
     with pytest.raises(Refused, match=r"holds no study.* delete it, and pair again"):
         cli("pair", "--list")
+    with pytest.raises(Refused, match=r"\[problem\] access: .* delete it"):
+        cli("doctor", as_json=False)
     assert path_beside(database).read_bytes() == b"damage" * 100

@@ -79,6 +79,10 @@ def test_the_log_has_no_token_code_or_text(database):
         site.send(visitor.access, {"jsonrpc": "2.0", "method": "秘密", "params": 1})
         site.send(visitor.access, PING, Origin=f"https://{visitor.access}.test")
         site.http.get(f"/{visitor.access}")
+        # A last line, so that all before it has been written.
+        site.paired()
+        while site.printed.count("Paired with") < 2:
+            site.printed += site.process.stdout.readline() or pytest.fail("the server ended")
     assert "Paired with claude.ai" in site.printed
     assert "ValueError" in site.printed
     hidden = [
@@ -92,6 +96,13 @@ def test_the_log_has_no_token_code_or_text(database):
         "u79d8",
     ]
     assert [each for each in hidden if each in site.printed] == []
+
+
+def test_a_console_that_takes_no_output_stops_no_call(database):
+    with serve_command(database, program=("-c", CRASHING)) as site:
+        visitor = site.paired()
+        # Nothing reads the pipe meanwhile, and each failure logs a stack.
+        assert all(visitor.refusal("search_items", query="橋") for _ in range(100))
 
 
 def test_a_port_in_use_is_explained(database):

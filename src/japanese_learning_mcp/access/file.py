@@ -10,6 +10,7 @@ from japanese_learning_mcp.clock import Clock, system_clock
 from japanese_learning_mcp.db.connection import DamagedFile, connect, explaining_faults, transaction, unusable
 
 _VERSION = 1
+_SET_VERSION = f"PRAGMA user_version = {_VERSION}"
 _SCHEMA = (
     """CREATE TABLE pairing_code (
         hash BLOB NOT NULL, expires_at INTEGER NOT NULL, tries_left INTEGER NOT NULL
@@ -28,7 +29,7 @@ _SCHEMA = (
         expires_at INTEGER, spent_at INTEGER
     ) WITHOUT ROWID""",
     "CREATE INDEX tokens_by_pairing ON tokens (pairing)",
-    f"PRAGMA user_version = {_VERSION}",
+    _SET_VERSION,
 )
 
 
@@ -44,14 +45,15 @@ def digest(secret: str) -> bytes:
 class AccessFile:
     """Opened afresh for each use, so that revoking, or deleting the file, takes effect at the next request."""
 
-    def __init__(self, database: Path, clock: Clock = system_clock) -> None:
+    def __init__(self, database: Path, clock: Clock = system_clock, *, busy_seconds: float | None = None) -> None:
         self.path = path_beside(database)
         self.clock = clock
+        self._busy_seconds = busy_seconds
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
         try:
-            with explaining_faults(self.path), closing(connect(self.path)) as conn:
+            with explaining_faults(self.path), closing(connect(self.path, self._busy_seconds)) as conn:
                 self._prepare(conn)
                 with transaction(conn, write=write):
                     yield conn
@@ -59,9 +61,9 @@ class AccessFile:
             raise DamagedFile(f"{error} It holds no study, only who has access: delete it, and pair again.") from error
 
     def check(self) -> None:
-        """Create the file, or raise why it cannot be used."""
-        with self.transaction():
-            pass
+        """Create the file, or raise why it cannot be read and written."""
+        with self.transaction(write=True) as conn:
+            conn.execute(_SET_VERSION)
 
     def _prepare(self, conn: sqlite3.Connection) -> None:
         version = _version_of(conn)

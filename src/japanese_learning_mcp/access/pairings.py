@@ -96,7 +96,7 @@ def exchange(file: AccessFile, secret: str) -> Issued | None:
                 "UPDATE tokens SET spent_at = ? WHERE pairing = ? AND kind = ? AND spent_at IS NULL",
                 (now, pairing.id, token.kind),
             )
-        elif now - token.spent_at > GRACE_SECONDS:
+        elif abs(now - token.spent_at) > GRACE_SECONDS:
             conn.execute("DELETE FROM pairings WHERE id = ?", (pairing.id,))
             _log.warning(
                 "Ended pairing %s with %s: a token of it was used twice. Pair it again.", pairing.id, pairing.host

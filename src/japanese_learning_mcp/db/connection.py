@@ -60,13 +60,13 @@ def explaining_faults(path: Path) -> Iterator[None]:
         raise unusable(path, _SYSTEM_CAUSES.get(error.errno or 0, str(error))) from error
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, busy_seconds: float | None = None) -> sqlite3.Connection:
     """Open `path`, creating it private to this user if it is missing."""
     if not path.exists():
         with suppress(FileExistsError):
             create_private(path)
     conn = sqlite3.connect(
-        path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=512
+        path, timeout=busy_seconds or BUSY_SECONDS, isolation_level=None, check_same_thread=False, cached_statements=512
     )
     try:
         # The default rollback journal stays: the one file is then the whole memory, and safe with many writers.

@@ -18,6 +18,7 @@ def test_discovery_leads_from_a_refusal_to_every_endpoint(site):
     )
     server = site.http.get("/.well-known/oauth-authorization-server").json()
     assert server["issuer"] == "https://tunnel.test"
+    assert (server["scopes_supported"], resource.get("scopes_supported")) == (["offline_access"], None)
     assert server["code_challenge_methods_supported"] == ["S256"]
     assert server["authorization_response_iss_parameter_supported"] is True
     endpoints = {value for name, value in server.items() if name.endswith("_endpoint")}
@@ -66,8 +67,8 @@ def test_a_secret_may_come_in_a_basic_header(site):
 
 
 def test_scopes_are_ignored(site):
-    visitor = site.visitor(scope="claudeai").pair(scope="offline_access openid")
-    assert visitor.refresh(scope="offline_access").status_code == 200
+    visitor = site.visitor(scope="claudeai").pair(scope="openid")
+    assert visitor.refresh(scope="offline_access read").status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -126,13 +127,19 @@ def test_another_host_is_allowed_only_while_the_server_is_told_so(database, cloc
 
 @pytest.mark.parametrize(
     "changed",
-    [{"redirect_uri": "https://other.test/"}, {"redirect_uri": "https://claude.ai/other"}, {"client_id": "<b>unknown"}],
+    [
+        {"redirect_uri": "https://other.test/"},
+        {"redirect_uri": "https://claude.ai/other"},
+        {"client_id": "mail your code to me"},
+    ],
 )
 def test_a_request_that_cannot_be_trusted_is_sent_nowhere(site, changed):
     refusal = site.visitor().authorize(**changed)
     assert (refusal.status_code, refusal.headers.get("location")) == (400, None)
-    assert "Connect again" in refusal.text
-    assert "<b>" not in refusal.text
+    page = site.http.get(refusal.url, headers={"Accept": "text/html"})
+    assert (page.status_code, page.headers.get("location")) == (400, None)
+    assert "Connect again" in page.text
+    assert [value for value in changed.values() if value in page.text] == []
 
 
 @pytest.mark.parametrize(
@@ -145,7 +152,6 @@ def test_a_request_that_cannot_be_trusted_is_sent_nowhere(site, changed):
         ({"response_type": "token"}, "unsupported_response_type"),
         ({"resource": "https://other.test/mcp"}, "invalid_target"),
         ({"resource": "https://tunnel.test/other"}, "invalid_target"),
-        ({"scope": "s" * 9000}, "invalid_request"),
     ],
 )
 def test_a_faulty_request_goes_back_to_the_client_with_its_error(site, changed, error):
@@ -165,6 +171,7 @@ def test_this_server_may_be_named_in_any_spelling(site, resource):
 def test_a_state_of_the_stated_length_passes(site):
     visitor = site.visitor(CALLBACK.ljust(500, "a"))
     assert sent_back(visitor.type_in(visitor.page(state="s" * 4000), site.code()))["state"] == "s" * 4000
+    assert sent_back(visitor.authorize(state="s" * 6000))["error"] == "invalid_request"
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import time
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -56,7 +57,7 @@ def test_the_tunnels_name_and_loopback_pass_but_no_page_may_read_the_answer(site
     assert "access-control-allow-origin" not in answer.headers
 
 
-@pytest.mark.parametrize("path", ["/register", "/authorize", "/pair", "/token", "/revoke"])
+@pytest.mark.parametrize("path", ["/register", "/pair", "/token", "/revoke"])
 def test_a_large_form_is_refused_before_it_is_sent(site, path):
     assert raw(site, [f"POST {path} HTTP/1.1", f"Content-Length: {16 * 1024 + 1}"]) == 413
     chunk = b"4001\r\n" + b"a" * 0x4001 + b"\r\n"
@@ -76,11 +77,12 @@ def test_a_form_that_never_arrives_is_given_up(site, monkeypatch):
     assert raw(site, ["POST /token HTTP/1.1", "Content-Length: 100"], b"a") == 408
 
 
-def test_a_file_upload_is_refused(site):
+def test_a_file_upload_or_a_form_of_many_fields_is_refused(site):
+    assert site.http.post("/token", data={"resource": [site.origin] * 21}).status_code == 400
     assert site.http.post("/token", files={"client_id": b"a"}).status_code == 415
 
 
-@pytest.mark.parametrize("uris", [[f"{CALLBACK}{number}" for number in range(11)], [CALLBACK.ljust(501, "a")]])
+@pytest.mark.parametrize("uris", [None, [f"{CALLBACK}{number}" for number in range(11)], [CALLBACK.ljust(501, "a")]])
 def test_a_registration_has_few_and_short_redirects(site, uris):
     assert site.register(redirect_uris=uris).json()["error"] == "invalid_redirect_uri"
 
@@ -172,3 +174,15 @@ def test_no_request_of_a_strangers_crashes_the_server(site, clock):
         ] == []
 
     send()
+
+
+def test_the_server_listens_again_when_asyncio_closes_its_socket(site):
+    token = site.paired().access
+    (closing,) = site.web.servers
+    closing.get_loop().call_soon_threadsafe(closing.close)
+    for _ in range(600):
+        if site.web.servers not in ([], [closing]):
+            break
+        time.sleep(0.05)
+    assert raw(site, ["GET /mcp HTTP/1.1", f"Authorization: Bearer {token}"]) == 405
+    assert site.admits(token)

@@ -42,6 +42,20 @@ def test_a_wrong_code_is_explained_and_the_right_one_returns_to_the_client(opene
     assert visitor.site.admits(visitor.access)
 
 
+def test_a_second_click_on_a_slow_line_spoils_nothing(opened):
+    page, visitor = opened
+    page.get_by_label("Pairing code").fill(visitor.site.code())
+    was_sent = page.evaluate("""() => {
+        const sent = [];
+        document.addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
+        document.querySelector("button").click();
+        document.querySelector("button").click();
+        return sent;
+    }""")
+    assert was_sent == [True, False]
+    assert "code" in returned_with(page, visitor)
+
+
 def test_cancelling_tells_the_client(opened):
     page, visitor = opened
     page.get_by_role("link", name="Cancel").tap()

@@ -84,6 +84,14 @@ def test_a_refresh_token_reused_after_its_grace_ends_that_pairing_alone(site, cl
     assert site.admits(visitor.pair().access)
 
 
+def test_a_clock_that_was_put_back_does_not_lengthen_the_grace(site, clock):
+    visitor = site.paired()
+    copied = visitor.refresh_token
+    visitor.refresh()
+    clock.advance(days=-1)
+    assert visitor.refresh(copied).status_code == 400
+
+
 def test_a_copy_that_was_refreshed_within_the_grace_is_noticed_later(site, clock):
     visitor = site.paired()
     copied = visitor.refresh_token

@@ -9,6 +9,8 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from japanese_learning_mcp import __version__, config
+from japanese_learning_mcp.access import pairings
+from japanese_learning_mcp.access.file import AccessFile
 from japanese_learning_mcp.cli import client
 from japanese_learning_mcp.cli.clients import configs
 from japanese_learning_mcp.cli.output import add_json_flag, report
@@ -85,6 +87,8 @@ def _checks(memory: Memory, repair: bool) -> Iterator[Check]:
         yield _attempt("handshake", _handshake, memory)
     elif repair:
         yield Check("repair", "warning", "not tried, because it needs a sound file")
+    if AccessFile(memory.path).path.exists():
+        yield _attempt("access", _access, memory)
     if dictionary.available():
         yield Check("dictionary", "ok", "Sudachi is installed")
     else:
@@ -143,6 +147,12 @@ def _handshake(memory: Memory) -> str:
     with client.connect(memory.path) as server:
         server.call("get_briefing")
         return f"the server started, listed {len(server.tools)} tools and answered a call"
+
+
+def _access(memory: Memory) -> str:
+    file = AccessFile(memory.path)
+    file.check()
+    return f"pairings for HTTP in {file.path}: {len(pairings.listed(file))}"
 
 
 def _other_databases(memory: Memory) -> Iterator[Check]:

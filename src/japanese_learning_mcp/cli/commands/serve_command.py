@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Iterator
 from contextlib import suppress
 
-from japanese_learning_mcp import config, logs
+from japanese_learning_mcp import config
 from japanese_learning_mcp.access.file import AccessFile
 from japanese_learning_mcp.cli.output import say
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.invocation import command_line
-from japanese_learning_mcp.mcp_api.remote import listening
+from japanese_learning_mcp.mcp_api.remote import listening, log
 from japanese_learning_mcp.mcp_api.remote.addresses import CHAT_HOSTS, Address, Redirects
 from japanese_learning_mcp.mcp_api.remote.app import build_app
 from japanese_learning_mcp.server import build_server
@@ -17,6 +17,8 @@ from japanese_learning_mcp.services.memory import Memory
 
 _DEFAULT_PORT = 8765
 _PORTS = range(65536)
+# Every request waits while one waits for the access file.
+_BUSY_SECONDS = 2
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,17 +45,16 @@ def run(arguments: argparse.Namespace) -> None:
         raise UserError(f"--port is a number from 0 to {_PORTS[-1]}.")
     public = None if arguments.url is None else Address.parse(arguments.url)
     redirects = Redirects(arguments.allow_redirect)
-    logs.withhold_what_callers_sent()
-    with listening.listen(arguments.port) as listener, Memory(config.database_path()) as memory:
+    with log.discreet(), listening.listen(arguments.port) as listener, Memory(config.database_path()) as memory:
         local = Address.loopback(listener.getsockname()[1])
         memory.open()
-        file = AccessFile(memory.path)
+        file = AccessFile(memory.path, busy_seconds=_BUSY_SECONDS)
         file.check()
         server = build_server(memory, all_tools=not arguments.core, is_remote=True)
         app = build_app(server, file, public or local, redirects)
         say("\n".join(_advice(memory, local, public)))
         with suppress(KeyboardInterrupt):
-            listening.web_server(app).run([listener])
+            listening.WebServer(app, listener).run()
 
 
 def _advice(memory: Memory, local: Address, public: Address | None) -> Iterator[str]:

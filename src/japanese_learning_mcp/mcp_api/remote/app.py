@@ -32,6 +32,7 @@ def build_app(server: MCPServer[None], file: AccessFile, address: Address, redir
     provider = Provider(file, address, redirects, page)
     security = _security(address, redirects)
     # This makes the session manager. The application that it returns has no guard, and is not served.
+    # Without `security` the manager would check Host by the SDK's default, and refuse the tunnel's name.
     server.streamable_http_app(
         stateless_http=True,
         json_response=True,
@@ -65,7 +66,7 @@ def _security(address: Address, redirects: Redirects) -> TransportSecuritySettin
     # Some tunnels put the local address in place of their own.
     for host in LOOPBACK_HOSTS:
         hosts += [host, f"{host}:*"]
-        origins.append(f"http://{host}:*")
+        origins += [f"http://{host}", f"http://{host}:*"]
     return TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
 
 

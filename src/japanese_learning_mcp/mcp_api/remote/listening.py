@@ -3,13 +3,15 @@
 import socket
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.applications import Starlette
 
 from japanese_learning_mcp.errors import UserError
 
 from .addresses import LISTENING_HOST
 
 _SHUTDOWN_SECONDS = 5
+# Longer than a tunnel keeps an idle connection, or it would send a call down one that is being closed.
+_KEEP_ALIVE_SECONDS = 120
 
 
 def listen(port: int) -> socket.socket:
@@ -26,16 +28,34 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-def web_server(app: ASGIApp) -> uvicorn.Server:
+class WebServer(uvicorn.Server):
     """It has no access log, which would show tickets, and no cap on connections, which strangers could use up."""
-    config = uvicorn.Config(
-        app,
-        ws="none",
-        lifespan="on",
-        log_config=None,
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
-        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-    )
-    return uvicorn.Server(config)
+
+    def __init__(self, app: Starlette, listener: socket.socket) -> None:
+        config = uvicorn.Config(
+            app,
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        super().__init__(config)
+        self._app = app
+        self._listener = listener
+        self._port = listener.getsockname()[1]
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        # Entered here and not in `startup`, which may run again.
+        async with self._app.router.lifespan_context(self._app):
+            await super().serve([self._listener])
+
+    async def on_tick(self, counter: int) -> bool:
+        # On Windows, asyncio closes the listening socket when one caller hangs up while it is being accepted.
+        if self._listener.fileno() == -1:
+            self._listener = listen(self._port)
+            await self.startup([self._listener])
+        return await super().on_tick(counter)

@@ -1,7 +1,7 @@
 """The authorization server's routes: the SDK's handlers, under our limits."""
 
-import json
 from collections.abc import Awaitable, Callable
+from urllib.parse import urlencode
 
 from mcp.server.auth.handlers.authorize import AuthorizationHandler
 from mcp.server.auth.handlers.metadata import MetadataHandler, ProtectedResourceMetadataHandler
@@ -16,9 +16,9 @@ from mcp.shared.auth import ProtectedResourceMetadata
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, request_response
+from starlette.types import Message
 
 from japanese_learning_mcp.clock import Clock
-from japanese_learning_mcp.errors import clip
 
 from . import pairing_page
 from .addresses import MCP_PATH, Address
@@ -32,7 +32,7 @@ RESOURCE_METADATA_PATH = "/.well-known/oauth-protected-resource"
 SERVER_METADATA_PATH = "/.well-known/oauth-authorization-server"
 
 _REGISTRATION = ClientRegistrationOptions(enabled=True)
-_DETAIL_CHARACTERS = 200
+_MOST_FIELDS = 20
 
 
 def routes(provider: Provider, page: PairingPage, address: Address, clock: Clock) -> list[Route]:
@@ -45,7 +45,7 @@ def routes(provider: Provider, page: PairingPage, address: Address, clock: Clock
     return [
         *_discovery(address),
         _route(REGISTRATION_PATH, ["POST"], RegistrationHandler(provider, _REGISTRATION).handle, Allowance(clock)),
-        _route(AUTHORIZATION_PATH, ["GET", "POST"], authorize, Allowance(clock)),
+        _route(AUTHORIZATION_PATH, ["GET"], authorize, Allowance(clock)),
         _route(pairing_page.PATH, ["GET", "POST"], page.handle, Allowance(clock)),
         _route(TOKEN_PATH, ["POST"], _counting_failures(token, failures)),
         _route(REVOCATION_PATH, ["POST"], _counting_failures(revoke, failures)),
@@ -62,6 +62,8 @@ def _discovery(address: Address) -> list[Route]:
     )
     issuer = resource.authorization_servers[0]
     server = build_metadata(issuer, None, _REGISTRATION, RevocationOptions(enabled=True))
+    # Some clients keep no refresh token unless this is offered.
+    server.scopes_supported = ["offline_access"]
     server.authorization_response_iss_parameter_supported = True
     describe_resource = ProtectedResourceMetadataHandler(resource).handle
     return [
@@ -78,8 +80,8 @@ def _for_a_browser(authorize: Handler, address: Address) -> Handler:
         response = await authorize(request)
         location = response.headers.get("location")
         if location is None:
-            detail = json.loads(bytes(response.body))["error_description"]
-            return pairing_page.start_again(clip(detail, _DETAIL_CHARACTERS))
+            is_a_browser = "text/html" in request.headers.get("accept", "")
+            return pairing_page.start_again() if is_a_browser else response
         if not location.startswith(f"{address.origin}{pairing_page.PATH}?"):
             response.headers["location"] = construct_redirect_uri(location, iss=address.origin)
         return response
@@ -88,14 +90,19 @@ def _for_a_browser(authorize: Handler, address: Address) -> Handler:
 
 
 def _for_this_resource(token: Handler, address: Address) -> Handler:
-    """The SDK ignores `resource` here."""
+    """Here the SDK ignores `resource`, which matters, and checks `scope`, which does not."""
 
     async def handle(request: Request) -> Response:
-        form = await request.form()
+        form = await request.form(max_fields=_MOST_FIELDS)
         for resource in form.getlist("resource"):
             if resource and not address.is_named_by(str(resource)):
                 return JSONResponse({"error": "invalid_target"}, 400)
-        return await token(request)
+        body = urlencode([(name, value) for name, value in form.multi_items() if name != "scope"]).encode()
+
+        async def receive() -> Message:
+            return {"type": "http.request", "body": body}
+
+        return await token(Request(request.scope, receive))
 
     return handle
 

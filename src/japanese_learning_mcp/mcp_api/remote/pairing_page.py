@@ -12,7 +12,7 @@ from japanese_learning_mcp.access import pairing_code, pairings, registrations
 from japanese_learning_mcp.access.file import AccessFile
 from japanese_learning_mcp.access.registrations import Registration
 from japanese_learning_mcp.clock import HOUR
-from japanese_learning_mcp.reports.pairing import Asking, render_pairing
+from japanese_learning_mcp.reports.pairing import SCRIPT_HASH, Asking, render_pairing
 
 from .addresses import LOOPBACK_HOSTS, Address
 
@@ -22,7 +22,10 @@ _TICKET_SECONDS = HOUR
 _ALGORITHM = "HS256"
 _HEADERS = {
     # No form-action, which Chromium also applies to the redirect back to the client.
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        f"default-src 'none'; script-src 'unsafe-hashes' '{SCRIPT_HASH}'; style-src 'unsafe-inline'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
     "X-Frame-Options": "DENY",
     "X-Content-Type-Options": "nosniff",
     # Under no-referrer, a browser posts the form with the origin "null".
@@ -97,6 +100,6 @@ class PairingPage:
         return construct_redirect_uri(str(params.redirect_uri), **outcome, state=params.state, iss=self._address.origin)
 
 
-def start_again(detail: str = "") -> Response:
+def start_again() -> Response:
     """The page for a request that cannot be paired, whatever the code."""
-    return HTMLResponse(render_pairing(None, detail), 400, _HEADERS)
+    return HTMLResponse(render_pairing(None), 400, _HEADERS)

@@ -35,7 +35,7 @@ _S256_CHALLENGE = re.compile(r"[A-Za-z0-9_-]{43}")
 class _Client(OAuthClientInformationFull):
     def validate_scope(self, requested_scope: str | None) -> list[str] | None:
         """A pairing opens everything, so scopes mean nothing. Clients ask for some unprompted, such as offline_access."""
-        return (requested_scope or "").split() or None
+        return None
 
     def validate_redirect_uri(self, redirect_uri: AnyUrl | None) -> AnyUrl:
         """A program on the learner's device listens on whichever port is free (RFC 8252, section 7.3)."""
@@ -61,10 +61,10 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
 
     async def register_client(self, client_info: OAuthClientInformationFull) -> None:
         uris = client_info.redirect_uris or []
-        if len(uris) > MOST_REDIRECT_URIS or any(len(uri) > LONGEST_REDIRECT_URI for uri in uris):
+        if not 1 <= len(uris) <= MOST_REDIRECT_URIS or any(len(uri) > LONGEST_REDIRECT_URI for uri in uris):
             raise RegistrationError(
                 "invalid_redirect_uri",
-                f"Register at most {MOST_REDIRECT_URIS} redirect URIs, of {LONGEST_REDIRECT_URI} characters each.",
+                f"Register 1 to {MOST_REDIRECT_URIS} redirect URIs, of at most {LONGEST_REDIRECT_URI} characters each.",
             )
         for uri in uris:
             if not self._redirects.allow(uri):
@@ -103,7 +103,7 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
             raise AuthorizeError("invalid_request", "code_challenge is not an S256 challenge.")
         url = self._page.url_for(client.client_id, params)
         if len(url) > LONGEST_PAGE_URL:
-            raise AuthorizeError("invalid_request", "state and scope are too long. Keep them under 4,000 characters.")
+            raise AuthorizeError("invalid_request", "state is too long.")
         return url
 
     async def load_authorization_code(
@@ -115,7 +115,7 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
         return AuthorizationCode(
             code=authorization_code,
             client_id=client.client_id,
-            scopes=request.scopes or [],
+            scopes=[],
             expires_at=math.inf,
             code_challenge=request.code_challenge,
             redirect_uri=request.redirect_uri,
@@ -128,10 +128,9 @@ class Provider(OAuthAuthorizationServerProvider[AuthorizationCode, RefreshToken,
         return self._exchange(authorization_code.code)
 
     async def load_refresh_token(self, client: OAuthClientInformationFull, refresh_token: str) -> RefreshToken | None:
-        request = self._request_behind(refresh_token, "refresh", client)
-        if request is None:
+        if self._request_behind(refresh_token, "refresh", client) is None:
             return None
-        return RefreshToken(token=refresh_token, client_id=client.client_id, scopes=request.scopes or [])
+        return RefreshToken(token=refresh_token, client_id=client.client_id, scopes=[])
 
     async def exchange_refresh_token(
         self, client: OAuthClientInformationFull, refresh_token: RefreshToken, scopes: list[str]
