@@ -1,4 +1,5 @@
 import json
+import webbrowser
 
 import pytest
 from hypothesis import settings
@@ -11,6 +12,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 _CLIENT_FOLDERS = ("APPDATA", "LOCALAPPDATA", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME")
+_CLIENT_FOLDERS += ("QWEN_HOME", "KIMI_CODE_HOME", "LMSTUDIO_HOME", "HERMES_HOME", "DSH_HOME")
 # As the variables that platformdirs reads name them.
 _USER_FOLDERS = {
     "Downloads": ("DOWNLOAD", "DOWNLOADS"),
@@ -35,6 +37,19 @@ def home(tmp_path, database, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
     monkeypatch.setattr(product_clock, "system_zone_name", lambda: "UTC")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def opened_links(monkeypatch):
+    """What this process asked the system to open. No test opens anything."""
+    links = []
+
+    def record(link):
+        links.append(link)
+        return True
+
+    monkeypatch.setattr(webbrowser, "open", record)
+    return links
 
 
 @pytest.fixture

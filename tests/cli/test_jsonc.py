@@ -4,11 +4,12 @@ import json
 from typing import NamedTuple
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from japanese_learning_mcp.cli.clients import jsonc
-from japanese_learning_mcp.cli.clients.configs import ENTRY_NAME, ConfigFile
+from japanese_learning_mcp.cli.clients.catalog import ENTRY_NAME
+from japanese_learning_mcp.cli.clients.configs import ConfigFile
 
 ENTRY = {"command": "C:\\Users\\学生\\python.exe", "args": ["-m", "server"], "env": {}}
 PATH = ["servers", ENTRY_NAME]
@@ -101,6 +102,47 @@ def test_replacing_an_entry_leaves_every_character_around_it(file, old):
     with_marker = jsonc.set_member(file.text, PATH, "MARKER")
     with_old = with_marker.replace('"MARKER"', json.dumps(old))
     assert jsonc.set_member(with_old, PATH, "MARKER") == with_marker
+
+
+@settings(max_examples=300)
+@given(files(has_entry=True))
+def test_removing_the_entry_changes_no_other_member(file):
+    servers = {name: value for name, value in file.meaning["servers"].items() if name != ENTRY_NAME}
+    assert jsonc.loads(jsonc.remove_member(file.text, PATH)) == file.meaning | {"servers": servers}
+
+
+@given(files(has_entry=False))
+def test_adding_and_removing_the_entry_gives_back_all_but_the_space_in_an_empty_table(file):
+    assume("servers" in file.meaning)
+    restored = jsonc.remove_member(jsonc.set_member(file.text, PATH, ENTRY), PATH)
+    if file.meaning["servers"]:
+        assert restored == file.text
+    assert "".join(restored.split()) == "".join(file.text.split())
+
+
+@given(objects, objects, st.sampled_from([None, 2]))
+def test_plain_json_stays_plain_without_the_entry(before, after, indent):
+    servers = before | {ENTRY_NAME: ENTRY} | after
+    edited = jsonc.remove_member(json.dumps({"servers": servers}, indent=indent), PATH)
+    del servers[ENTRY_NAME]
+    assert json.loads(edited) == {"servers": servers}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('{\n  "a": 1\n}', "{}"),
+        ('{\n  "a": 1,\n  "b": 2\n}', '{\n  "b": 2\n}'),
+        ('{\r\n\t"b": 2, // mine\r\n\t"a": 1\r\n}', '{\r\n\t"b": 2 // mine\r\n}'),
+        ('{\n  "b": 2,\n  "a": 1,\n}', '{\n  "b": 2,\n}'),
+        ('{\n  // above\n  "a": [1 /* inside */]\n}', "{\n  // above\n}"),
+        ('{\n  "b": 2,\n  "a": 1, // beside\n  "c": 3\n}', '{\n  "b": 2,\n   // beside\n  "c": 3\n}'),
+        ('{ // mine\n"a": 1,"b": 2}', '{ // mine\n"b": 2}'),
+        ('{"a": 1,"b": {"a": 2},"a": 3}', '{"b": {"a": 2}}'),
+    ],
+)
+def test_removing_takes_the_members_own_lines_and_one_comma(before, after):
+    assert jsonc.remove_member(before, ["a"]) == after
 
 
 @settings(max_examples=300)

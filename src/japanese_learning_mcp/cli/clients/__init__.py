@@ -1,1 +1,1 @@
-"""Chat clients' configuration files."""
+"""The chat clients that `setup` knows, and how the server gets into each and out again."""

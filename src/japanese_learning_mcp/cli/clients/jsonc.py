@@ -1,4 +1,4 @@
-"""Setting one member of a JSON file that may hold comments, while every other byte stays as it was.
+"""Setting or removing one member of a JSON file that may hold comments, while every other byte stays as it was.
 
 `json-five` can edit too, but it accepts JSON5, which the clients do not read, and misreads escaped surrogate pairs.
 """
@@ -17,6 +17,8 @@ _TOKEN = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
+_START_OF_LINE = re.compile(r"\r?\n[ \t]*\Z")
+_END_OF_LINE = re.compile(r"[ \t]*\r?\n")
 _OPENING = ("{", "[")
 _CLOSING = ("}", "]")
 
@@ -75,6 +77,40 @@ def set_member(text: str, path: list[str], value: object) -> str:
             break
         opening = old.first
     return text[: tokens[old.first].start] + written + text[tokens[old.last].end :]
+
+
+def remove_member(text: str, path: list[str]) -> str:
+    """`text` must load, with an object at each step of `path` but the last. Only comments inside the member go too."""
+    *parents, name = path
+    while True:
+        tokens = _tokens(text)
+        opening = 0
+        for key in parents:
+            opening = _members(tokens, opening)[key].first
+        members = _members(tokens, opening)
+        # An earlier member of the same name counts once the last is gone.
+        if name not in members:
+            return text
+        text = _without(text, tokens, members[name])
+
+
+def _without(text: str, tokens: list[_Token], value: _Value) -> str:
+    """The text without the member that has this value, and without the comma that parted it from the others."""
+    previous, name = tokens[value.first - 3], tokens[value.first - 2]
+    last, following = tokens[value.last], tokens[value.last + 1]
+    before = text[: name.start]
+    after = text[last.end :]
+    if following.text == ",":
+        after = text[last.end : following.start] + text[following.end :]
+    elif previous.text == ",":
+        before = text[: previous.start] + text[previous.end : name.start]
+    follows_the_brace = previous.text == "{" and not text[previous.end : name.start].strip()
+    if follows_the_brace and after.lstrip().startswith("}"):
+        return before.rstrip() + after.lstrip()
+    # Otherwise the line break may be what ends a comment.
+    if follows_the_brace or _END_OF_LINE.match(after):
+        before = _START_OF_LINE.sub("", before)
+    return before + after
 
 
 def _tokens(text: str) -> list[_Token]:
