@@ -170,7 +170,8 @@ def test_no_link_is_made_that_would_lead_to_another_memory(cli, tmp_path, monkey
 
 @pytest.mark.parametrize(("client", "title"), [("lm-studio", "LM Studio"), ("trae", "Trae")])
 def test_a_new_link_stays_with_the_memory_that_the_client_has(cli, database, monkeypatch, client, title):
-    write_config(client, cli("setup", client)["paste"])
+    variables = {"JAPANESE_LEARNING_MCP_DB": str(database), "MINE": "1"}
+    write_config(client, json.dumps({"mcpServers": {"japanese-learning": {"command": "old", "env": variables}}}))
     monkeypatch.delenv("JAPANESE_LEARNING_MCP_DB")
-    assert cli("setup", client, "--print")["database"] == str(database)
+    assert entry_in(cli("setup", client, "--print", "--core")["link"])["env"] == variables
     assert configs.registered_databases() == {title: database}

@@ -69,6 +69,15 @@ def test_an_entry_whose_installation_has_moved_is_pointed_out(cli, tmp_path, mon
     assert states(cli) == {"codex": "broken"}
 
 
+@pytest.mark.parametrize(
+    ("entry", "state"),
+    [({"command": None}, "broken"), ({"args": []}, "broken"), ({"url": "http://127.0.0.1/mcp"}, "set_up")],
+)
+def test_an_entry_needs_a_program_or_an_address(cli, entry, state):
+    write_config("cursor", json.dumps({"mcpServers": {"japanese-learning": entry}}))
+    assert states(cli) == {"cursor": state}
+
+
 def test_unreadable_files_do_not_stop_the_list_and_nothing_is_written(cli, tmp_path, database):
     cli("setup", "kimi")
     write_config("cursor", "{")

@@ -58,8 +58,9 @@ def _in_file(client: FileClient, choices: Choices) -> Outcome:
 
 
 def _by_link(client: LinkClient, choices: Choices) -> Outcome:
-    database = _database(readable_file(client.name))
-    entry = _entry({}, database, choices)
+    file = readable_file(client.name)
+    database = _database(file)
+    entry = _entry(file.entry if file else {}, database, choices)
     entry["command"] = links.command_for(client.name, _python())
     obstacle = links.obstacle(client.name, entry)
     if not choices.only_print:

@@ -88,7 +88,8 @@ _ALL = (
         "hermes",
         "Hermes",
         # Of two such lines the last counts, and the servers under the first are lost without a word.
-        pasting='If the file has a line "mcp_servers:" already, put only the indented lines directly under that one.',
+        pasting='If the file has a line "mcp_servers:" already, add only the indented lines under that one, '
+        f'with "{ENTRY_NAME}:" lined up with the names of your other servers.',
         entry_line=rf"""["']?{ENTRY_NAME}["']?:""",
         removal=f'Run "hermes mcp remove {ENTRY_NAME}", or delete "{ENTRY_NAME}:" and the lines indented under it.',
         own_instructions="SOUL.md, in the same folder",

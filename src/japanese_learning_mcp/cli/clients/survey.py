@@ -16,7 +16,7 @@ State = Literal["set_up", "not_set_up", "broken", "unknown", "unreadable"]
 _WORDING: dict[State, str] = {
     "set_up": "set up",
     "not_set_up": "not set up",
-    "broken": "set up, but the program that its entry starts is gone",
+    "broken": "set up, but the program that its entry starts is missing; set it up again",
     "unknown": "only its own settings show whether it is set up",
     "unreadable": "its settings cannot be read",
 }
@@ -74,7 +74,6 @@ def _finding(client: Client) -> Finding:
     if not file.entry:
         return Finding("not_set_up")
     database = str(file.database) if file.database else None
-    command = file.entry.get("command")
-    if isinstance(command, str) and not shutil.which(command):
-        return Finding("broken", database)
-    return Finding("set_up", database)
+    if "url" in file.entry or shutil.which(str(file.entry.get("command") or "")):
+        return Finding("set_up", database)
+    return Finding("broken", database)
