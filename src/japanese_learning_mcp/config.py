@@ -12,6 +12,7 @@ BROWSER_VARIABLE = "JAPANESE_LEARNING_MCP_BROWSER"
 FOLDERS_VARIABLE = "JAPANESE_LEARNING_MCP_FOLDERS"
 # -P keeps the working folder off the import path: clients start servers inside projects that may have their own mcp.py.
 SERVER_ARGUMENTS = ["-P", "-m", "japanese_learning_mcp.server"]
+COMMAND_ARGUMENTS = ["-P", "-m", "japanese_learning_mcp"]
 DB_FILE_NAME = "japanese_learning.db"
 
 

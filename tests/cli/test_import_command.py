@@ -30,7 +30,7 @@ def test_the_summary_names_the_encoding_the_columns_and_what_was_not_taken(tutor
         '  words.csv, row 3: 経済 keeps meaning_en "mine", not "economy"',
         "Due now: 0.",
     ]
-    assert lines[-1].startswith("To take it all back: japanese-learning-mcp undo ")
+    assert lines[-1].startswith("To take it all back: ")
 
 
 def test_the_report_names_each_encoding_once(cli, words, tmp_path):

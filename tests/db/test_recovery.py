@@ -1,7 +1,6 @@
 """What people do to the file by accident, and what they are told then."""
 
 import os
-import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,6 +10,7 @@ import pytest
 
 from japanese_learning_mcp.db import backups
 from support import ROOT, Process, Refused, run_command, sql, stored_items, tutor_on, vocabulary
+from terminal import backup_named_in
 
 
 def study(database, clock, words):
@@ -20,10 +20,6 @@ def study(database, clock, words):
             result = tutor.upsert_item(**vocabulary(word))
         clock.advance(days=1)
     return result
-
-
-def backup_named_in(text):
-    return Path(re.search(r'restore "(.+?)"', text)[1])
 
 
 def backup_check(cli):

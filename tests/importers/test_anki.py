@@ -6,6 +6,7 @@ from benchmarks.anki_files import add_note, add_note_type, add_reviews, collecti
 from japanese_learning_mcp.clock import DAY, iso
 from japanese_learning_mcp.importers import parsed
 from support import REAL_DATA, START, Refused, discrepancies, needs_real_data, stored_items, tutor_on
+from terminal import type_in
 
 THEN = START * 1000
 EVERY_COLUMN = dict.fromkeys(("with_html", "with_tags", "with_deck", "with_notetype", "with_guid"), True)
@@ -147,8 +148,8 @@ def test_a_heavy_import_gives_the_command_that_switches_to_fsrs(tmp_path, cli):
     with collection(tmp_path / "c.anki2") as col:
         cards = [add_note(col, "Basic", {"Front": f"語{number}", "Back": "word"})[0] for number in range(700)]
         add_reviews(col, [(THEN + number, card, 3, 200) for number, card in enumerate(cards)])
-    command = cli("import", tmp_path / "c.anki2")["advice"].rpartition("japanese-learning-mcp ")[2]
-    assert cli(*command.split())["profile"]["scheduler"] == "fsrs"
+    type_in(cli("import", tmp_path / "c.anki2")["advice"].partition("run: ")[2], tmp_path)
+    assert cli("profile")["profile"]["scheduler"] == "fsrs"
 
 
 def test_truncated_and_oversized_packages_are_refused(tmp_path, col, cli, monkeypatch):

@@ -8,6 +8,7 @@ from types import ModuleType
 
 from japanese_learning_mcp import __version__
 from japanese_learning_mcp.errors import UserError, printable
+from japanese_learning_mcp.invocation import command_line
 
 from .output import prepare_console
 from .parser import Parser
@@ -66,6 +67,6 @@ def run(argv: Sequence[str]) -> int:
         print("Stopped. A change is saved whole or not at all.", file=sys.stderr)
         return _INTERRUPTED
     except Exception as error:
-        message = f"Internal error ({type(error).__name__}: {error}). `{PROGRAM} doctor` may show why."
+        message = f"Internal error ({type(error).__name__}: {error}). `{command_line('doctor')}` may show why."
     print(printable(message), file=sys.stderr)
     return 1

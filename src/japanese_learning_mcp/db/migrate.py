@@ -8,6 +8,7 @@ from pathlib import Path
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.errors import StorageError
 from japanese_learning_mcp.files import unused_path
+from japanese_learning_mcp.invocation import how_to_upgrade
 
 from . import backups
 from .connection import DAMAGED, NOT_A_DATABASE, DamagedFile, connect, transaction, unusable
@@ -74,7 +75,7 @@ def checked_version(conn: sqlite3.Connection, path: Path) -> int:
         raise unusable(
             path,
             f"it was written by a newer version (format {version}; this one reads up to {latest_version()}). "
-            "Upgrade japanese-learning-mcp",
+            f"{how_to_upgrade()}",
         )
     return version
 

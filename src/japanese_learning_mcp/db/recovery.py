@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 
-from japanese_learning_mcp import config
 from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.invocation import command_line_on
 
 from . import backups, lineage
 from .connection import connect_read_only
@@ -60,7 +60,7 @@ def advice_after_damage(database: Path) -> str:
     if not best:
         return (
             f"No sound backup was found in {backups.folder_of(database)}. If you have one elsewhere, run "
-            "`japanese-learning-mcp restore FILE`."
+            f"{_restore_command(database, 'FILE')} with its path in place of FILE."
         )
     return f"The best sound backup is {_described(best)}. Run {_restore_command(database, best[0].path)}."
 
@@ -134,9 +134,5 @@ def _described(best: Sequence[Copy]) -> str:
     return ", or for another memory ".join(parts)
 
 
-def _restore_command(database: Path, backup: Path) -> str:
-    """A terminal does not have the variable that a chat client gives its server."""
-    command = f'`japanese-learning-mcp restore "{backup}"`'
-    if database == config.default_database_paths()[0]:
-        return command
-    return f"{command} with {config.DB_VARIABLE} set to {database}"
+def _restore_command(database: Path, backup: Path | str) -> str:
+    return f"`{command_line_on(database, 'restore', str(backup))}`"

@@ -7,6 +7,7 @@ from typing import Any
 
 from japanese_learning_mcp.errors import UserError, clip
 from japanese_learning_mcp.exporters.jsonl import FORMAT, FORMAT_VERSION, TableRow
+from japanese_learning_mcp.invocation import how_to_upgrade
 
 _LONGEST_LINE = 16_000_000
 
@@ -31,7 +32,7 @@ def read(path: Path) -> Iterator[TableRow]:
             f"line 1 is damaged: its format_version is {shown}, not a whole number such as {FORMAT_VERSION}"
         )
     if version > FORMAT_VERSION:
-        raise UserError(f"it has format_version {version}, from a newer version. Upgrade japanese-learning-mcp")
+        raise UserError(f"it has format_version {version}, from a newer version. {how_to_upgrade()}")
     count = 0
     declared = None
     for record in records:

@@ -10,6 +10,7 @@ from mcp import types
 from mcp.server.mcpserver import Context
 
 from japanese_learning_mcp.errors import UserError, clip
+from japanese_learning_mcp.invocation import command_line
 from japanese_learning_mcp.models.arguments import IdempotencyKey
 from japanese_learning_mcp.models.validation import Arguments
 from japanese_learning_mcp.services import views
@@ -24,7 +25,7 @@ from .resources import Resource
 from .tools import Tool
 
 _ERROR_CHARACTERS = ANSWER.size // 4
-_CRASHED = "The server hit an internal error and saved nothing. Running `japanese-learning-mcp doctor` may show why."
+_CRASHED = "The server hit an internal error and saved nothing. Running `{}` may show why."
 
 
 def answer(
@@ -40,7 +41,7 @@ def answer(
         return failure(str(error))
     except Exception:
         logging.getLogger(__name__).exception("%s failed", tool.name)
-        return failure(_CRASHED)
+        return failure(_CRASHED.format(command_line("doctor")))
     fitted = fit(outcome, tool.result_type, tool.budget)
     content: list[types.ContentBlock] = [types.TextContent(text=fitted.text)]
     if "uri" in fitted.result:

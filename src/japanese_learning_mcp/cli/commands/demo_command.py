@@ -13,6 +13,7 @@ from japanese_learning_mcp.cli.destinations import output_path
 from japanese_learning_mcp.cli.output import say
 from japanese_learning_mcp.clock import DAY, iso, system_clock
 from japanese_learning_mcp.files import scratch_folder
+from japanese_learning_mcp.invocation import command_line, is_bundle
 
 from .dashboard_command import write_dashboard
 
@@ -64,7 +65,9 @@ def run(arguments: argparse.Namespace) -> None:
                 scene(server.call)
         write_dashboard(database, page)
     say(f"\nThis learner's dashboard: {page}")
-    say("To give your own tutor this memory, run this program again with: setup claude-desktop")
+    # The bundle is connected already, and a second entry would offer every tool twice.
+    if not is_bundle():
+        say(f"To give your own tutor this memory, run: {command_line('setup', 'claude-desktop')}")
 
 
 def _temporary_page() -> Path:

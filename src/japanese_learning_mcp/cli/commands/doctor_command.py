@@ -14,6 +14,7 @@ from japanese_learning_mcp.cli.clients import configs
 from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.db import backups, migrate, recovery
 from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.invocation import command_line
 from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.services.insight import future_reviews
 from japanese_learning_mcp.services.memory import Memory
@@ -126,7 +127,7 @@ def _derived_state(memory: Memory) -> str:
     with memory.snapshot() as txn:
         found = list(islice(derived.discrepancies(txn), _DISCREPANCIES_SHOWN))
     if found:
-        raise UserError(f"{'; '.join(found)}. Nothing is lost: run `doctor --repair`.")
+        raise UserError(f"{'; '.join(found)}. Nothing is lost: run `{command_line('doctor', '--repair')}`.")
     return "it equals a replay of history"
 
 

@@ -14,6 +14,7 @@ from japanese_learning_mcp.errors import UserError, clip, quote
 from japanese_learning_mcp.importers import built_in
 from japanese_learning_mcp.importers.fields.columns import FIELDS
 from japanese_learning_mcp.importers.reading import OFFICE_LOCK_PREFIX
+from japanese_learning_mcp.invocation import command_line
 from japanese_learning_mcp.models.command_results import Conflict, ImportReport, SampleItem, Skipped
 from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS, STATUSES
 from japanese_learning_mcp.services.transfer import importing, preview
@@ -131,8 +132,9 @@ def _summary(result: ImportReport) -> Iterator[str]:
     advice = result.get("advice")
     if advice:
         yield advice
-    if result.get("change_id"):
-        yield f"To take it all back: japanese-learning-mcp undo {result['change_id']}"
+    change_id = result.get("change_id")
+    if change_id:
+        yield f"To take it all back: {command_line('undo', change_id)}"
 
 
 def _sample_line(item: SampleItem) -> str:

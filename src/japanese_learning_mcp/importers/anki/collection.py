@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.importers.parsed import MOST_REVIEWS, check_row_count
+from japanese_learning_mcp.invocation import command_line
 
 from .buttons import SHOWS_FOUR, SHOWS_THREE, Buttons, Sign
 from .days import Calendar
@@ -55,7 +56,10 @@ class Collection:
         self._conn = conn
         self._tables = {name for (name,) in conn.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
         if self._tables >= {"schema_migrations", "item_state"}:
-            raise UserError("it is a database of this program. Use `japanese-learning-mcp restore` for it")
+            raise UserError(
+                "it is a database of this program. To replace the memory with it, run "
+                f"`{command_line('restore', 'FILE')}` with its path in place of FILE"
+            )
         if not self._tables >= {"col", "notes", "cards", "revlog"}:
             raise UserError("it is a database, but not an Anki collection")
         check_row_count(conn.execute("SELECT count(*) FROM notes").fetchone()[0])

@@ -3,7 +3,7 @@
 import re
 
 from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS, STATUSES
-from japanese_learning_mcp.services.transfer.entries import SWITCH_COMMAND
+from japanese_learning_mcp.services.transfer.entries import switch_command
 from japanese_learning_mcp.store.txn import as_json
 
 _PAIR = r'"\w+=[^"]+"|\w+="[^"]+"|\w+=[^\s,;]*[^\s,;.:)]'
@@ -18,7 +18,7 @@ _FLAG = re.compile(
 def for_tools(message: str) -> str:
     """`pass --map expression=2` becomes `pass map=["expression=2"]`, and so on."""
     message = message.replace(
-        f"run: {SWITCH_COMMAND}", 'ask the learner, then call update_profile with scheduler="fsrs".'
+        f"run: {switch_command()}", 'ask the learner, then call update_profile with scheduler="fsrs".'
     )
     message = _MAPS.sub(_as_map, message)
     return _FLAG.sub(_as_argument, message)

@@ -2,6 +2,7 @@
 
 from japanese_learning_mcp.clock import ALLOWED_LEAD, iso
 from japanese_learning_mcp.errors import clip
+from japanese_learning_mcp.invocation import command_line
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import Review
 from japanese_learning_mcp.store.tables import REVIEWS
@@ -40,7 +41,7 @@ def listed(txn: Txn) -> str | None:
     return (
         f"reviews dated in the future: {count:,}, such as {'; '.join(_described(txn, review) for review in reviews)}. "
         f"It is now {iso(txn.now)} by this computer's clock; if that is wrong, correct it. Otherwise an item's next "
-        "review corrects its date, and `undo ID` takes such a review back."
+        f"review corrects its date, and `{command_line('undo', 'ID')}` takes such a review back."
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from japanese_learning_mcp.importers.parsed import Entry, Parsed
+from japanese_learning_mcp.invocation import command_line
 from japanese_learning_mcp.japanese.normalize import fold, normalize_expression, share_a_reading
 from japanese_learning_mcp.models.command_results import Conflict, ImportReport, Mended, Skipped
 from japanese_learning_mcp.services.insight import workload
@@ -22,7 +23,6 @@ from .anki_history import HistorySaver
 from .entry_identity import AFFIX_LABEL, Ambiguous, ItemFinder
 from .listed_identity import ListedItemFinder
 
-SWITCH_COMMAND = "japanese-learning-mcp profile --scheduler fsrs"
 # Past the page cache SQLite starts writing to the file, and from then on readers have to wait.
 _CACHE_KIB = 512_000
 
@@ -34,6 +34,11 @@ class Overrides(NamedTuple):
     item_type: str | None = None
     jlpt_level: str | None = None
     tags: tuple[str, ...] = ()
+
+
+def switch_command() -> str:
+    """The line that changes the scheduler to FSRS."""
+    return command_line("profile", "--scheduler", "fsrs")
 
 
 def save_entries(txn: Txn, parsed: Parsed, entries: Iterable[Entry], overrides: Overrides) -> ImportReport:
@@ -61,7 +66,7 @@ def save_entries(txn: Txn, parsed: Parsed, entries: Iterable[Entry], overrides: 
         "mapping": _joined_mapping(parsed.mappings.values()),
         "mapping_by_table": parsed.mappings,
         "warnings": warnings,
-        "advice": f"{heavy} To switch, run: {SWITCH_COMMAND}" if heavy else None,
+        "advice": f"{heavy} To switch, run: {switch_command()}" if heavy else None,
         "change_id": txn.change_id,
     }
     if parsed.encodings:
