@@ -112,7 +112,8 @@ def _manifest(project: Project) -> dict[str, Any]:
         "version": __version__,
         "description": project.description,
         "long_description": _LONG_DESCRIPTION,
-        "author": {"name": project.name},
+        # It becomes part of the folder's name, and on Windows the deepest file there is close to 260 characters.
+        "author": {"name": "Contributors"},
         "license": project.license,
         "keywords": project.keywords,
         "server": {"type": "uv", "entry_point": _ENTRY_POINT, "mcp_config": launch},

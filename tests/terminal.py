@@ -33,7 +33,7 @@ def has_powershell():
     """Wine has a program of that name which does nothing."""
     if not shutil.which("powershell"):
         return False
-    return b"42" in subprocess.run(["powershell", "-NoProfile", "-Command", "6 * 7"], capture_output=True).stdout
+    return subprocess.run("powershell -NoProfile -Command exit 42", shell=True, capture_output=True).returncode == 42
 
 
 def type_in(line, folder, **variables):

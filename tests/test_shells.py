@@ -9,7 +9,9 @@ import pytest
 from japanese_learning_mcp.shells import posix_line, windows_line
 from terminal import AWKWARD_NAME, has_powershell, type_in
 
-TEXTS = ["plain", "two  spaces", "日语", "a&b", "it's", "a^b;c,d=e#", "$HOME", "%OS%", "a`nb", "“一”", AWKWARD_NAME]
+PLAIN_IN_QUOTES = ["-P", "--plain", "two  spaces", "日语", "a&b", "it's", "a^b;c,d=e#"]
+NEVER_LITERAL = ["$HOME", "%OS%", "a`nb", "“一”", AWKWARD_NAME]
+TEXTS = [*PLAIN_IN_QUOTES, *NEVER_LITERAL]
 ECHO = "import json, os, sys; print(json.dumps([os.environ.get('MEMORY'), *sys.argv[1:]]))"
 POWERSHELL = "powershell" if has_powershell() else shutil.which("pwsh")
 
@@ -46,7 +48,7 @@ def test_a_windows_line_is_plain_where_both_shells_read_it_alike(words, variable
 
 
 WINDOWS_CASES = pytest.mark.parametrize(
-    ("texts", "variables"), [(TEXTS[:6], {}), (TEXTS, {"MEMORY": AWKWARD_NAME})], ids=["plain", "awkward"]
+    ("texts", "variables"), [(PLAIN_IN_QUOTES, {}), (TEXTS, {"MEMORY": AWKWARD_NAME})], ids=["plain", "awkward"]
 )
 
 
@@ -55,6 +57,13 @@ WINDOWS_CASES = pytest.mark.parametrize(
 def test_cmd_passes_every_character_on(echo, tmp_path, texts, variables):
     printed = type_in(windows_line([*echo, *texts], variables), tmp_path)
     assert json.loads(printed) == [variables.get("MEMORY"), *texts]
+
+
+@pytest.mark.skipif(os.name != "nt", reason="cmd")
+def test_cmd_hands_powershell_its_script_untouched(echo, tmp_path):
+    line = windows_line(["python.exe", *TEXTS], {"MEMORY": AWKWARD_NAME})
+    printed = type_in(line.replace("powershell", subprocess.list2cmdline(echo), 1), tmp_path)
+    assert json.loads(printed) == [None, "-NoProfile", "-Command", line.split('"')[1]]
 
 
 @pytest.mark.skipif(not POWERSHELL, reason="no PowerShell")

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 
 _PLAIN_ON_WINDOWS = re.compile(r"[\w\\:.-][\w\\:.~-]*")
-_COMMAND_OR_FLAG = re.compile(r"[a-z-]+")
+_COMMAND_OR_FLAG = re.compile(r"[a-z_-]+|-[A-Z]")
 # What cmd or PowerShell acts on even between double quotes. PowerShell takes curly quotes for straight ones.
 _NEVER_LITERAL = re.compile('[$`%!"“”„]')
 _SINGLE_QUOTE = re.compile("['‘’‚‛]")
