@@ -16,6 +16,7 @@ from japanese_learning_mcp.cli.clients import configs
 from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.db import backups, migrate, recovery
 from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.invocation import command_line
 from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.mcp_api.remote import probe
 from japanese_learning_mcp.mcp_api.remote.addresses import Address
@@ -139,7 +140,7 @@ def _derived_state(memory: Memory) -> str:
     with memory.snapshot() as txn:
         found = list(islice(derived.discrepancies(txn), _DISCREPANCIES_SHOWN))
     if found:
-        raise UserError(f"{'; '.join(found)}. Nothing is lost: run `doctor --repair`.")
+        raise UserError(f"{'; '.join(found)}. Nothing is lost: run `{command_line('doctor', '--repair')}`.")
     return "it equals a replay of history"
 
 
