@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from japanese_learning_mcp.cli.main import COMMANDS, PROGRAM, command_module
+from japanese_learning_mcp.cli.main import COMMANDS, command_module
+from japanese_learning_mcp.invocation import PROGRAM
 from japanese_learning_mcp.mcp_api import card_page, made_resources, prompts, schemas
 from japanese_learning_mcp.mcp_api.resources import RESOURCES
 from japanese_learning_mcp.mcp_api.tools import CORE_TOOLS, TUTOR_TOOLS, Tool

@@ -246,6 +246,15 @@ def test_flags_that_do_not_go_together_are_refused(cli, arguments, complaint):
     assert "JAPANESE_LEARNING_MCP_TOOLS" in servers_in("cursor")["japanese-learning"]["env"]
 
 
+@pytest.mark.parametrize(("client", "is_doubled"), [("claude-desktop", True), ("cursor", False)])
+def test_setting_up_from_the_bundle_says_what_the_entry_depends_on(cli, monkeypatch, tmp_path, client, is_doubled):
+    (tmp_path / "manifest.json").write_text('{"name": "japanese-learning-mcp"}', encoding="utf-8")
+    monkeypatch.setattr(sys, "prefix", str(tmp_path / ".venv"))
+    printed = cli("setup", client, as_json=False)
+    assert "belongs to Claude Desktop's extension" in printed
+    assert ("twice" in printed) == is_doubled
+
+
 def test_what_the_learner_added_to_the_entry_stays(cli):
     entry = {"command": "old", "timeout": 5, "env": {"MINE": "1"}}
     write_config("gemini", json.dumps({"mcpServers": {"japanese-learning": entry}}))

@@ -8,12 +8,11 @@ from types import ModuleType
 
 from japanese_learning_mcp import __version__
 from japanese_learning_mcp.errors import UserError, printable
-from japanese_learning_mcp.invocation import command_line
+from japanese_learning_mcp.invocation import PROGRAM, command_line
 
 from .output import prepare_console
 from .parser import Parser
 
-PROGRAM = "japanese-learning-mcp"
 COMMANDS = {
     "demo": "play a short study conversation against the real server, on a throw-away database",
     "setup": "register the server with a chat client",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.invocation import command_line
+from japanese_learning_mcp.invocation import command_line, is_bundle
 
 from .catalog import ENTRY_NAME, Client
 from .configs import ConfigFile, Entry, unused_files
@@ -35,6 +35,11 @@ def closing(client: Client, entry: Entry, database: Path) -> Iterator[str]:
     yield f"Your memory is {database}"
     if "archive-v0" in Path(sys.executable).parts:
         yield "This copy runs from uv's cache, which may be cleared. Install it for good, and run setup again."
+    if is_bundle():
+        yield "This copy belongs to Claude Desktop's extension. After updating that, run setup again; removing it ends this entry."
+        if client.name == "claude-desktop":
+            undo = command_line("setup", client.name, "--remove")
+            yield f"The extension needs no entry, so each tool will now appear twice. To undo that, run: {undo}"
     if database.resolve() != config.database_path().resolve():
         yield f"The other commands use {config.database_path()} unless {config.DB_VARIABLE} names this one."
 
