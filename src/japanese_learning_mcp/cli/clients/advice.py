@@ -36,7 +36,7 @@ def closing(client: Client, entry: Entry, database: Path) -> Iterator[str]:
     if "archive-v0" in Path(sys.executable).parts:
         yield "This copy runs from uv's cache, which may be cleared. Install it for good, and run setup again."
     if is_bundle():
-        yield "This copy belongs to Claude Desktop's extension. After updating that, run setup again; removing it ends this entry."
+        yield "This copy belongs to Claude Desktop's extension, and goes with it. Run setup again after an update."
         if client.name == "claude-desktop":
             undo = command_line("setup", client.name, "--remove")
             yield f"The extension needs no entry, so each tool will now appear twice. To undo that, run: {undo}"
