@@ -20,7 +20,7 @@ def command_line(*arguments: str) -> str:
 
 
 def command_line_on(database: Path, *arguments: str) -> str:
-    """The same for a command that replaces `database`, which it names whatever the terminal's own variable says."""
+    """The same for a command on `database`, which it names whatever the terminal's own variable says."""
     return _line(arguments, database)
 
 
@@ -33,8 +33,12 @@ def how_to_upgrade() -> str:
 
 def is_bundle() -> bool:
     """Whether this copy runs from the bundle for Claude Desktop."""
+    return is_bundle_folder(Path(sys.prefix).parent)
+
+
+def is_bundle_folder(folder: Path) -> bool:
     try:
-        manifest = json.loads((Path(sys.prefix).parent / BUNDLE_MANIFEST).read_bytes())
+        manifest = json.loads((folder / BUNDLE_MANIFEST).read_bytes())
     except (OSError, ValueError):
         return False
     return isinstance(manifest, dict) and manifest.get("name") == PROGRAM

@@ -1,6 +1,7 @@
 """The real command, in a process of its own."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -11,6 +12,7 @@ import psutil
 import pytest
 
 from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.invocation import command_line_on
 from japanese_learning_mcp.mcp_api.remote.addresses import Address, Redirects
 from over_http import PING, serve_command
 from support import Process, discrepancies, run_command, sql
@@ -20,6 +22,21 @@ CRASHING = """
 from japanese_learning_mcp.__main__ import main
 from japanese_learning_mcp.mcp_api import calls
 calls.fit = lambda result, *_: int(str(result))
+main()
+"""
+# A write that outlasts the server's patience at shutdown.
+SLOW = """
+import time
+from japanese_learning_mcp.__main__ import main
+from japanese_learning_mcp.mcp_api.remote import listening
+from japanese_learning_mcp.services import receipts
+listening._SHUTDOWN_SECONDS = 0.2
+once = receipts.once
+def slowly(*arguments):
+    print("began", flush=True)
+    time.sleep(3)
+    return once(*arguments)
+receipts.once = slowly
 main()
 """
 
@@ -64,7 +81,34 @@ def test_it_listens_on_loopback_alone_and_stops_quietly(database):
         assert listening == [("127.0.0.1", site.port)]
         site.process.send_signal(signal.SIGINT)
         assert site.process.wait(60) == 0
-    assert site.printed.endswith("Ctrl+C stops the server.\n")
+    assert re.search(r"stops the server\.\n\S+ \S+ Stopping\.\n$", site.printed)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a console's Ctrl+C cannot be sent to one process")
+def test_stopping_in_the_middle_of_a_call_is_one_line_and_saves_nothing(database):
+    with serve_command(database, program=("-c", SLOW)) as site, ThreadPoolExecutor(1) as thread:
+        call = thread.submit(site.paired().save, "橋")
+        while "began" not in site.printed:
+            site.printed += site.process.stdout.readline() or pytest.fail("the server ended")
+        site.process.send_signal(signal.SIGINT)
+        assert site.process.wait(60) == 0
+        assert call.exception()
+    assert [line[20:] for line in site.printed.split("Stopping.\n")[1].splitlines()] == [
+        "A call was cut off. A change is saved whole or not at all."
+    ]
+    assert sql(database, "SELECT count(*) FROM items") == [(0,)]
+
+
+def test_serve_and_pair_point_to_the_memory_that_a_client_uses(database, tmp_path):
+    cursors = tmp_path / "cursors.db"
+    run_command(cursors, "setup", "cursor")
+    listing = run_command(database, "pair", "--list")
+    assert "There is no memory at" in listing.stderr
+    assert command_line_on(cursors, "pair", "--list") in listing.stderr
+    assert not database.parent.exists()
+    with serve_command(database, "--core", "--allow-redirect", "chat.test") as site:
+        site.send(None)
+    assert command_line_on(cursors, "serve", "--port", "0", "--core", "--allow-redirect", "chat.test") in site.printed
 
 
 def test_the_log_has_no_token_code_or_text(database):

@@ -88,3 +88,12 @@ def test_unreadable_files_do_not_stop_the_list_and_nothing_is_written(cli, tmp_p
     assert f"{config_path('cursor')} cannot be parsed" in cli("setup", as_json=False)
     assert configs.registered_databases() == {"Kimi Code": database}
     assert everything_in(tmp_path) == before
+
+
+def test_claude_desktop_with_the_extension_needs_no_entry(cli):
+    folder = config_path("claude-desktop").parent / "Claude Extensions" / "local.mcpb.ours"
+    folder.mkdir(parents=True)
+    (folder / "manifest.json").write_text('{"name": "japanese-learning-mcp"}', encoding="utf-8")
+    assert [row["state"] for row in cli("setup")["clients"]] == ["extension"]
+    assert "setup claude-desktop" not in cli("setup", as_json=False)
+    assert "twice" in cli("setup", "claude-desktop", as_json=False)

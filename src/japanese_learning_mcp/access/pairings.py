@@ -123,6 +123,8 @@ def note_use(file: AccessFile, pairing: Pairing) -> None:
 
 def listed(file: AccessFile) -> list[Pairing]:
     """Those with a token that has not expired, oldest first."""
+    if not file.path.exists():
+        return []
     with file.transaction() as conn:
         rows = conn.execute(f"SELECT {_COLUMNS} FROM pairings WHERE {_IS_LIVE} ORDER BY rowid", {"now": file.clock()})
         return [Pairing(*row) for row in rows]

@@ -66,7 +66,12 @@ def test_a_server_that_was_started_for_another_address(
         url = f"https://localhost:{tunnel.server_port}"
         step = last_step(url)
     assert (step.name, step.passed) == (name, False)
-    assert f"serve --url {url}" in step.detail.replace('"', "")
+    assert f"the same line again with --url {url}" in step.detail
+
+
+def test_the_local_address_of_a_tunnelled_server_does_not_lead_to_a_restart(site):
+    assert "instead" in last_step(f"http://127.0.0.1:{site.port}").detail
+    assert site.mcp_url in site.http.get("/").text
 
 
 def test_another_program_at_the_address():

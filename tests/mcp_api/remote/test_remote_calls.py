@@ -20,6 +20,13 @@ def test_only_the_memorys_own_folder_is_open_unless_the_learner_names_others(sit
     assert "Downloads.csv" in str(visitor.import_items())
 
 
+def test_the_tutor_is_not_sent_to_folders_that_are_closed(site):
+    visitor = site.paired()
+    assert "Downloads" not in str(visitor.ask("tools/list"))
+    for tool, path in [("import_items", "*.apkg"), ("import_items", "words.csv"), ("analyze_text", "/uploads/a.txt")]:
+        assert "which a phone cannot do" in visitor.refusal(tool, path=path)
+
+
 def test_a_made_file_is_not_opened_and_can_be_fetched(site, monkeypatch):
     shown = []
     monkeypatch.setattr(opening, "show", shown.append)
@@ -28,6 +35,7 @@ def test_a_made_file_is_not_opened_and_can_be_fetched(site, monkeypatch):
     made = visitor.make_file(kind="csv", open=True)
     assert shown == []
     assert "not opened" in made["warning"]
+    assert "a phone cannot open" in visitor.make_file(kind="anki")["advice"]
     assert "橋" in visitor.ask("resources/read", uri=made["uri"])["result"]["contents"][0]["text"]
 
 

@@ -83,7 +83,7 @@ def _offer_link(client: LinkClient, entry: Entry, choices: Choices) -> Outcome:
     result = {"action": "shown", "link": link}
     lines = []
     if not places.is_found(client.name):
-        result["warning"] = f"{client.title} was not found on this computer. Install it and start it once first."
+        result["warning"] = f"{client.title} was not found on this computer. The link works only once it is installed."
         lines.append(result["warning"])
     if choices.only_print:
         lines.append(f"To add the server to {client.title}, paste this link into a browser's address bar:")

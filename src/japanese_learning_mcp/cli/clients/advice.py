@@ -10,6 +10,7 @@ from japanese_learning_mcp.invocation import command_line, is_bundle
 
 from .catalog import ENTRY_NAME, Client
 from .configs import ConfigFile, Entry, unused_files
+from .places import has_our_extension
 
 FIRST_WORDS = "say: remember 見落とす for me."
 _ROUTINE = "When we study Japanese, begin with get_briefing and end with record_session."
@@ -37,9 +38,9 @@ def closing(client: Client, entry: Entry, database: Path) -> Iterator[str]:
         yield "This copy runs from uv's cache, which may be cleared. Install it for good, and run setup again."
     if is_bundle():
         yield "This copy belongs to Claude Desktop's extension, and goes with it. Run setup again after an update."
-        if client.name == "claude-desktop":
-            undo = command_line("setup", client.name, "--remove")
-            yield f"The extension needs no entry, so each tool will now appear twice. To undo that, run: {undo}"
+    if has_our_extension(client.name):
+        undo = command_line("setup", client.name, "--remove")
+        yield f"The extension needs no entry, so each tool will now appear twice. To undo that, run: {undo}"
     if database.resolve() != config.database_path().resolve():
         yield f"The other commands use {config.database_path()} unless {config.DB_VARIABLE} names this one."
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from japanese_learning_mcp import config
+from japanese_learning_mcp.invocation import is_bundle, is_bundle_folder
 
 _CLAUDE_DESKTOP_FILE = Path("Claude", "claude_desktop_config.json")
 # The folder of each edition's settings, by the scheme of its links.
@@ -72,6 +73,16 @@ def claude_desktop_files(platform: str = sys.platform) -> list[Path]:
         if path.parent.is_dir():
             return [path]
     return [ordinary]
+
+
+def has_our_extension(client: str) -> bool:
+    """Whether the bundle is installed in this client, which then needs no entry."""
+    if client != "claude-desktop":
+        return False
+    for file in claude_desktop_files():
+        if any(map(is_bundle_folder, (file.parent / "Claude Extensions").glob("*"))):
+            return True
+    return is_bundle()
 
 
 def trae_schemes(platform: str = sys.platform) -> list[str]:

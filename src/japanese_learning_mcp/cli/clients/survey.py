@@ -11,10 +11,11 @@ from .catalog import CLIENTS, Client, LinkClient, YamlClient
 from .configs import ConfigFile
 from .outcome import Outcome
 
-State = Literal["set_up", "not_set_up", "broken", "unknown", "unreadable"]
+State = Literal["set_up", "extension", "not_set_up", "broken", "unknown", "unreadable"]
 
 _WORDING: dict[State, str] = {
     "set_up": "set up",
+    "extension": "set up by the extension, so it needs no command",
     "not_set_up": "not set up",
     "broken": "set up, but the program that its entry starts is missing; set it up again",
     "unknown": "only its own settings show whether it is set up",
@@ -42,7 +43,8 @@ def survey() -> Outcome:
         lines.append(f"{client.title}: {_WORDING[finding.state]}")
         if finding.problem:
             lines.append(f"  {finding.problem}")
-        lines.append(f"  {command}")
+        if finding.state != "extension":
+            lines.append(f"  {command}")
     if rows:
         lines = ["Found on this computer, each with the command that sets it up:", "", *lines, ""]
     else:
@@ -72,7 +74,7 @@ def _finding(client: Client) -> Finding:
         # Its makers do not promise where the file is.
         return Finding("unknown")
     if not file.entry:
-        return Finding("not_set_up")
+        return Finding("extension" if places.has_our_extension(client.name) else "not_set_up")
     database = str(file.database) if file.database else None
     if "url" in file.entry or shutil.which(str(file.entry.get("command") or "")):
         return Finding("set_up", database)

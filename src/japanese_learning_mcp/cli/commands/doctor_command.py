@@ -11,8 +11,7 @@ from typing import Literal, NamedTuple
 from japanese_learning_mcp import __version__, config
 from japanese_learning_mcp.access import pairings
 from japanese_learning_mcp.access.file import AccessFile
-from japanese_learning_mcp.cli import client
-from japanese_learning_mcp.cli.clients import configs
+from japanese_learning_mcp.cli import client, other_memories
 from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.db import backups, migrate, recovery
 from japanese_learning_mcp.errors import UserError
@@ -157,10 +156,6 @@ def _access(memory: Memory) -> str:
 
 
 def _other_databases(memory: Memory) -> Iterator[Check]:
-    places = dict.fromkeys(config.default_database_paths(), "a default place")
-    for title, path in configs.registered_databases().items():
-        places[path] = f"the one that {title} uses"
-    for path, why in places.items():
-        if path.exists() and path.resolve() != memory.path.resolve():
-            detail = f"{path} ({why}). If words seem to be missing, set {config.DB_VARIABLE} to it."
-            yield Check("second database", "warning", detail)
+    for path, why in other_memories.besides(memory.path).items():
+        detail = f"{path} ({why}). If words seem to be missing, set {config.DB_VARIABLE} to it."
+        yield Check("second database", "warning", detail)

@@ -8,7 +8,8 @@ from japanese_learning_mcp import config
 from japanese_learning_mcp.access import pairing_code, pairings, registrations
 from japanese_learning_mcp.access.file import AccessFile
 from japanese_learning_mcp.access.pairings import Pairing
-from japanese_learning_mcp.cli.output import add_json_flag, report
+from japanese_learning_mcp.cli import other_memories
+from japanese_learning_mcp.cli.output import add_json_flag, report, warn
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.errors import UserError, quote
 from japanese_learning_mcp.invocation import command_line
@@ -23,7 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    file = AccessFile(config.database_path())
+    database = config.database_path()
+    file = AccessFile(database)
+    if not database.exists():
+        warn(
+            f"There is no memory at {database} yet. If serve is running, it uses another: copy the pair line from its window."
+        )
+    for offer in other_memories.offers(database, "pair", *_flags(arguments)):
+        warn(offer)
     if arguments.token is not None:
         _token(arguments, file)
     elif arguments.revoke:
@@ -32,6 +40,12 @@ def run(arguments: argparse.Namespace) -> None:
         _list(arguments, file)
     else:
         _code(arguments, file)
+
+
+def _flags(arguments: argparse.Namespace) -> list[str]:
+    if arguments.token is not None:
+        return ["--token", arguments.token]
+    return ["--list"] if arguments.list or arguments.revoke else []
 
 
 def _code(arguments: argparse.Namespace, file: AccessFile) -> None:

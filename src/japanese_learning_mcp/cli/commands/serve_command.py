@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from japanese_learning_mcp import config
 from japanese_learning_mcp.access.file import AccessFile
+from japanese_learning_mcp.cli import other_memories
 from japanese_learning_mcp.cli.output import say
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.invocation import command_line
@@ -52,9 +53,21 @@ def run(arguments: argparse.Namespace) -> None:
         file.check()
         server = build_server(memory, all_tools=not arguments.core, is_remote=True)
         app = build_app(server, file, public or local, redirects)
-        say("\n".join(_advice(memory, local, public)))
+        instead = other_memories.offers(memory.path, "serve", *_flags(arguments))
+        say("\n".join([*_advice(memory, local, public), *instead]))
         with suppress(KeyboardInterrupt):
             listening.WebServer(app, listener).run()
+
+
+def _flags(arguments: argparse.Namespace) -> list[str]:
+    flags = ["--port", str(arguments.port)]
+    if arguments.url:
+        flags += ["--url", arguments.url]
+    if arguments.core:
+        flags.append("--core")
+    for host in arguments.allow_redirect:
+        flags += ["--allow-redirect", host]
+    return flags
 
 
 def _advice(memory: Memory, local: Address, public: Address | None) -> Iterator[str]:

@@ -41,8 +41,11 @@ def build_app(server: MCPServer[None], file: AccessFile, address: Address, redir
         transport_security=security,
     )
     mcp = _behind_a_token(server.session_manager.handle_request, provider, address)
+    # A learner who tries the tunnel's address in a browser would take "Not Found" for a fault.
+    greeting = PlainTextResponse(f"The server is running. Give your chat app this address: {address.mcp_url}")
+    routes = [Route(MCP_PATH, mcp), Route(f"{MCP_PATH}/", mcp), Route("/", greeting, methods=["GET"])]
     app = Starlette(
-        routes=[Route(MCP_PATH, mcp), Route(f"{MCP_PATH}/", mcp), *oauth.routes(provider, page, address, file.clock)],
+        routes=[*routes, *oauth.routes(provider, page, address, file.clock)],
         middleware=[Middleware(_OwnHostsOnly, security)],
         exception_handlers={StorageError: _unavailable},
         lifespan=lambda _: server.session_manager.run(),

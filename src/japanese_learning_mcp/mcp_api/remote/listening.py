@@ -1,5 +1,6 @@
 """The socket, which is on loopback alone, and the web server on it."""
 
+import logging
 import socket
 
 import uvicorn
@@ -52,6 +53,10 @@ class WebServer(uvicorn.Server):
         # Entered here and not in `startup`, which may run again.
         async with self._app.router.lifespan_context(self._app):
             await super().serve([self._listener])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        logging.getLogger(__name__).info("Stopping.")
+        await super().shutdown(sockets)
 
     async def on_tick(self, counter: int) -> bool:
         # On Windows, asyncio closes the listening socket when one caller hangs up while it is being accepted.

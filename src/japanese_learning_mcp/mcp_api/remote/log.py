@@ -1,5 +1,6 @@
 """The HTTP server's log, which holds nothing that a caller sent."""
 
+import asyncio
 import logging
 import traceback
 from collections.abc import Iterator
@@ -19,8 +20,10 @@ class _DiscreetFormatter(logging.Formatter):
         message = f"An error in {record.name}, at line {record.lineno} of {record.filename}."
         if record.name.startswith(f"{_OURS}."):
             message = record.getMessage()
-        lines = [f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {message}"]
         error = record.exc_info[1] if record.exc_info else None
+        if isinstance(error, asyncio.CancelledError):
+            message, error = "A call was cut off. A change is saved whole or not at all.", None
+        lines = [f"{self.formatTime(record, '%Y-%m-%d %H:%M:%S')} {message}"]
         while error is not None:
             lines.append("".join(traceback.format_tb(error.__traceback__)) + type(error).__name__)
             error = error.__cause__
@@ -35,6 +38,8 @@ def discreet() -> Iterator[None]:
     handler = QueueHandler(lines)
     handler.setFormatter(_DiscreetFormatter())
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
+    # It announces the calls that it is about to cut off, and each of those is logged too.
+    handler.addFilter(lambda record: not str(record.msg).startswith("Cancel %s running task"))
     logging.getLogger(_OURS).setLevel(logging.INFO)
     writer = QueueListener(lines, logging.StreamHandler())
     writer.start()

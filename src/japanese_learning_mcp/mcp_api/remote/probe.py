@@ -10,7 +10,6 @@ from mcp.shared.auth import OAuthMetadata, ProtectedResourceMetadata
 from pydantic import BaseModel, ValidationError
 
 from japanese_learning_mcp.errors import UserError, quote
-from japanese_learning_mcp.invocation import command_line
 
 from .addresses import LOOPBACK_HOSTS, MCP_PATH, Address
 from .oauth import RESOURCE_METADATA_PATH, SERVER_METADATA_PATH
@@ -115,4 +114,7 @@ def _fetch(http: httpx2.Client, path: str, document: type[Document]) -> Document
 
 
 def _restart(address: Address) -> str:
-    return f"Stop it, and start it with: {command_line('serve', '--url', address.origin)}"
+    """No whole line is given, since only the learner's own has the server's port and memory."""
+    if address.host in LOOPBACK_HOSTS and address.scheme == "http":
+        return "Check the address that serve tells you to give your client instead."
+    return f"If {address.origin} is the tunnel's address now, stop serve, and run the same line again with --url {address.origin}"

@@ -60,6 +60,7 @@ class Guard:
 
     def __init__(self, database: Path, readable: Readable, *, is_remote: bool = False) -> None:
         self._readable = readable
+        self._is_remote = is_remote
         self.own = Folder.at(config.files_folder(database))
         self.folders = [self.own, *folders.users_folders(is_remote=is_remote)]
         self._made = folders.real_path(made_files.folder_of(database))
@@ -78,7 +79,9 @@ class Guard:
             name = _folded(path.name)
             found = self._readable_among(Path(each) for each in Walk(self.folders) if _folded(each.name) == name)
         if not found:
-            raise UserError(f"There is no file {quote(path.name)} there. The open folders are {self._folder_names()}.")
+            raise self._not_found(
+                f"There is no file {quote(path.name)} there. The open folders are {self._folder_names()}."
+            )
         if len(found) > 1:
             paths = "; ".join(map(str, found[:_NAMESAKES_SHOWN]))
             raise UserError(f"Several files are named {quote(path.name)}. Send the whole path of one: {paths}")
@@ -88,7 +91,7 @@ class Guard:
         """For a learner who knows that they have a deck, but not its name."""
         listing = self.newest(_NAMESAKES_SHOWN, (suffix,))
         if not listing.files:
-            raise UserError(f"No {suffix} file was found in the open folders, {self._folder_names()}.")
+            raise self._not_found(f"No {suffix} file was found in the open folders, {self._folder_names()}.")
         if len(listing.files) > 1 or listing.has_more:
             paths = "; ".join(str(found.path) for found in listing.files)
             raise UserError(f"Ask the learner which {suffix} file they mean, and send its path. The newest: {paths}")
@@ -216,7 +219,17 @@ class Guard:
     def _outside(self) -> UserError:
         return UserError(f"That path leads outside the open folders, {self._folder_names()}. {self._how_to_open()}")
 
+    def _not_found(self, message: str) -> UserError:
+        """Over HTTP the learner's usual folders are closed, so the file may well be in one."""
+        return UserError(f"{message} {self._how_to_open()}" if self._is_remote else message)
+
     def _how_to_open(self) -> str:
+        if self._is_remote:
+            return (
+                f"The learner has to put the file into {self.own.named}{os.sep} on the computer that keeps the memory, "
+                "which a phone cannot do. If it is attached to this chat, send its text to analyze_text, or its words "
+                "to record_session."
+            )
         return (
             f"If the learner wants it read, ask them to move it into {self.own.named}{os.sep} themselves. "
             "Pasted into the file manager's address bar, that path opens the folder."

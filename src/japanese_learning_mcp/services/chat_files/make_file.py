@@ -25,6 +25,7 @@ _OPERATION = "make_file"
 _WHOLE_MEMORY = ("jsonl", "backup")
 _ONLY_A_DRILL = "Nothing was due, so the sheet drills items that are not due yet, or new."
 _FILLED_UP = "Little was due, so the sheet also drills items that are not due yet, or new."
+_ON_THE_COMPUTER = "Tell the learner that it is on the computer that keeps the memory: a phone cannot open its path."
 _INTO_ANKI = "In Anki, choose File > Import and this file. It holds words only, with no review history."
 _NO_QUESTIONS = "The sheet has no questions."
 
@@ -47,6 +48,8 @@ def run(call: Call, sent: MakeFile) -> MadeFile:
     result = _result_of(_write(call.memory, sent), sent)
     made_files.prune(call.memory.path)
     call.check_cancelled()
+    if call.is_remote:
+        result["advice"] = views.joined([_ON_THE_COMPUTER, result["advice"]])
     not_shown = _show(call, sent, Path(result["path"]))
     result["warning"] = views.joined([call.memory.loss_warning(), result["warning"], *_unused(sent), not_shown])
     if call.retry:
@@ -152,10 +155,10 @@ def _unused(sent: MakeFile) -> list[str]:
 
 def _show(call: Call, sent: MakeFile, path: Path) -> str | None:
     """Returns why it was not shown, if it was meant to be."""
+    if call.is_remote and sent.open:
+        return "It was not opened, which cannot be done from this chat."
     if not sent.open:
         return None
-    if call.is_remote:
-        return "It was not opened: it is on the computer that keeps the memory, and this chat may be elsewhere."
     if sent.kind == "backup":
         return "open was not used: a backup has nothing to show."
     return None if opening.show(path) else "No program was found to open it. Give the learner its path."

@@ -18,7 +18,8 @@ _CALLS = (
     "A .jsonl export of an earlier memory must be imported before anything else. Otherwise, where they apply: "
     "1. update_profile(language, target_level, exam_date, scheduler), and new_per_day if 10 is too few: a level's lists "
     "hold about 850 items at N5, 900 at N4, 2,150 at N3, 2,200 at N2 and 4,350 at N1. "
-    '2. import_items(path="*.apkg") or a file\'s name, before any list; it is found in Downloads, Desktop or Documents. '
+    '2. import_items(path="*.apkg") or a file\'s name, before any list; it is found in Downloads, Desktop or Documents, '
+    "unless that tool names other folders. "
     '3. import_items(list=[all that they know], status="mastered"), with every easier level. '
     "4. import_items(list=[all to learn now]), in one call so that they are mixed. "
     "5. show_cards. If no cards appear, get_due_reviews: ask each new item first; if they do not know it, teach it and "
