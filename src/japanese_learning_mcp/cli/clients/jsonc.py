@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 _TOKEN = re.compile(
     r"""
     (?P<layout> \s+ | //[^\r\n]* | /\*.*?\*/ )
-    | "(?>(?:[^"\\]++|\\.)*)"  # a string
+    | "(?>[^"\\]++|\\.)*+"  # a string
     | [{}\[\]:,]
     | [^\s{}\[\]:,"/]+    # a number or a word
     | .                   # anything else, for `json` to refuse

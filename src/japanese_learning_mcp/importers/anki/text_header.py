@@ -45,7 +45,7 @@ def without_comments(body: str, separator: str) -> str:
     """Their lines are left empty, so that rows keep their numbers. A line inside a quoted field is no comment."""
     if "\n#" not in body:
         return body
-    quoted_field = rf'(?:^|(?<={re.escape(separator)}))"(?>(?:[^"]++|"")*)"'
+    quoted_field = rf'(?:^|(?<={re.escape(separator)}))"(?>[^"]++|"")*+"'
     comment = rf"^(?!{_GUID_AND_MORE.pattern})#[^\r\n]*"
     return re.sub(f"({quoted_field})|{comment}", r"\1", body, flags=re.MULTILINE)
 

@@ -37,7 +37,7 @@ _MARKS = re.compile(
     r"|[\[［〔][名動动自他形副代叹感接続续連连体助专サ変变一二三五段詞词\d・·]{1,12}[\]］〕]"
     r"|(?<=\S[^\s名菜荷野戸都])[\[［](?:な|する|の|に|と)[\]］]$"
 )
-_MARKS_AFTER_WORD = re.compile(rf"^(\S{{1,80}}?)(?>(?:{_MARKS.pattern})+)\s*(?=[^\s,;|])")
+_MARKS_AFTER_WORD = re.compile(rf"^(\S{{1,80}}?)(?>{_MARKS.pattern})++\s*(?=[^\s,;|])")
 _PITCH = re.compile(rf"(?<=[{KANA}])(?: ?@?\d++(?:,\d)*$|○$|[↓↑ꜜ＼])")
 _GLOSS = rf"\(?[A-Za-z].*|[^\s{KANA}(（⓪①-⑳\d\[［〔][^{KANA}]*"
 _READ_THEN_GLOSSED = re.compile(rf"(([{KANJI}{KANA}]{{1,20}})[(（【][{KANJI}]?[{KANA}]+[)）】])({_GLOSS})")

@@ -10,14 +10,14 @@ _CODE = re.compile(
     r"(?![=+@])[\d\W_⓪①-⑳]*|\d[\d\-/:.T Z+]*|.{0,12}\d{4}[-/]\d\d?[-/]\d[\d:. TZ]*|true|false"
     r"|https?://\S+|\S+\.(?:mp3|wav|ogg|jpe?g|png|gif|svg)"
     r"|.{0,12}第 ?[\d一二三四五六七八九十]+ ?(?:[課课章回週周]|[单單]元).{0,12}"
-    r"|(?>(?:[^\W\d]?(?:lesson|unit|chapter|ch|level|week|day|grade|[a-z])[ ._-]?\d+[\w().-]{0,6}[,; ]*)+)",
+    r"|(?>[^\W\d]?(?:lesson|unit|chapter|ch|level|week|day|grade|[a-z])[ ._-]?\d+[\w().-]{0,6}[,; ]*)++",
     re.IGNORECASE,
 )
 _IDENTIFIER = re.compile(r"(?=.*\d)(?![=+@])[!-~]{6,}")
 _WORD_CLASS = re.compile(
-    r"(?=.*[^\W\d])(?>(?:[\W\d]|[自他]|名|[動动]|形容?|副|[詞词]|[一五]段|サ[変变]|[いなイナ]形|接[続续]|感|助|代|[連连]体"
+    r"(?=.*[^\W\d])(?>[\W\d]|[自他]|名|[動动]|形容?|副|[詞词]|[一五]段|サ[変变]|[いなイナ]形|接[続续]|感|助|代|[連连]体"
     r"|noun|verb|adjective|adverb|adj|adv|na|\b[nv]\b|\bi(?=\W+adj)|v[ti]\b"
-    r"|(?:ichidan|godan|suru|irregular|irr|(?:in)?transitive|r?u)(?=\W+v))+)",
+    r"|(?:ichidan|godan|suru|irregular|irr|(?:in)?transitive|r?u)(?=\W+v))++",
     re.IGNORECASE,
 )
 _LEVEL_TAG = re.compile(r"(?:^|[^a-z0-9])(?:jlpt[\W_]*n?|n)([1-5])(?![0-9a-z])")

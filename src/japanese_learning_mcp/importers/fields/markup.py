@@ -9,9 +9,9 @@ import re
 _LONGEST_FIELD = 100_000
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HIDDEN = re.compile(r"<(script|style|rp)\b[^<>]*>.*?(?:</\1\s*>|\Z)", re.DOTALL | re.IGNORECASE)
-_TAG = re.compile(r"""<(/?)([a-zA-Z][\w:-]*+)(?>(?:"[^"<]*+"|'[^'<]*+'|[^<>])*)>""")
+_TAG = re.compile(r"""<(/?)([a-zA-Z][\w:-]*+)(?>"[^"<]*+"|'[^'<]*+'|[^<>])*+>""")
 _SOUND = re.compile(r"\[sound:[^\[\]]*\]|\[/?anki:[^\[\]]*\]")
-_CLOZE = re.compile(r"\{\{c\d+(?:,\d+)*::((?>(?:(?!\{\{|\}\}).)*))\}\}", re.DOTALL)
+_CLOZE = re.compile(r"\{\{c\d+(?:,\d+)*::((?>(?!\{\{|\}\}).)*+)\}\}", re.DOTALL)
 _DICTIONARY_ENTRY = re.compile(r"<li data-dictionary=[^<>]*>")
 _DICTIONARY_NAME = re.compile(r"<i>\([^<>]*\)</i>")
 _GLOSSES = re.compile(r'<[uo]l [^<>]*?data-sc-content="glossary"[^<>]*>.*?(?:</[uo]l>|\Z)', re.DOTALL)

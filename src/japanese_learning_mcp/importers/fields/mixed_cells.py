@@ -12,7 +12,7 @@ _LETTER = f"[{KANJI}{KANA}{TILDES}・]"
 _BRACKET = "[(（【\\[［][^()（）【】\\[\\]［］]{1,40}[)）】\\]］]"
 # Anki sets a space before each run of kanji that has furigana.
 _FURIGANA_SPACE = f" (?=[{KANJI}]{{1,20}}\\[)"
-_WORD_THEN_GLOSS = re.compile(f"({_LETTER}(?>(?:{_LETTER}| ?{_BRACKET}|{_FURIGANA_SPACE}){{0,40}}))\\s+(.+)")
+_WORD_THEN_GLOSS = re.compile(f"({_LETTER}(?>{_LETTER}| ?{_BRACKET}|{_FURIGANA_SPACE}){{0,40}}+)\\s+(.+)")
 _READING_THEN_GLOSS = re.compile(rf"[【\[(（]?([{KANA}]{{1,40}})(?:[】\])）]|[:：;；]| -)[:： ]*([^\s{KANA}].*)")
 _LEADING_READING = re.compile(
     rf"[【\[(（]?([{KANA}]+)[\d⓪①-⑳]*(?:[】\])）][:：\s]*(?:[-–—=→]+\s+)?|\s*[\n:：,，;；/-]\s*|\s+|$)(.*)", re.DOTALL

@@ -31,7 +31,7 @@ _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
 # macOS can save が as か and a mark. Composing whole cells would also replace the old forms of some kanji.
 _VOICED_IN_TWO = re.compile("[ぁ-ヿ][\u3099\u309a]")
 # Quizlet offers a semicolon between cards.
-_ROWS_IN_ONE_LINE = re.compile(rf"(?>(?:[{KANJI}{KANA}{TILDES}]++[,\t][^;\r\n]++(?:;|$)){{3,}})")
+_ROWS_IN_ONE_LINE = re.compile(rf"(?>[{KANJI}{KANA}{TILDES}]++[,\t][^;\r\n]++(?:;|$)){{3,}}+")
 _ENGLISH_FIRST = re.compile(f"([A-Za-z][ -~]{{0,200}})\\s([{KANJI}{KANA}]+)(?:\\s+([{KANA}]+))?")
 _READING_THEN_MORE = re.compile(rf"[{KANA}]+\s+[^\s{KANA}]")
 _BULLET = r"(?:(?:\d+[.、)]|[-*•])\s+)?"

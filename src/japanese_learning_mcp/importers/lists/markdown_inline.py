@@ -7,9 +7,9 @@ from japanese_learning_mcp.importers.fields.markup import plain_text
 _ANY_MARKUP = re.compile(r"[*_`\[<&\\]|~~|==")
 _VERBATIM = re.compile(r"\\([!-/:-@\[-`{-~])|(?<!`)(`{1,3})(?!`)(.{1,2000}?)\2")
 # Only an address makes a link: 鏡[かがみ](mirror) is a word with its reading and meaning.
-_ADDRESS = r"\((?:https?:|[#./]|[\w%-]+[./]\w)(?>(?:[^()]|\([^()]*\)){0,2000})\)"
+_ADDRESS = r"\((?:https?:|[#./]|[\w%-]+[./]\w)(?>[^()]|\([^()]*\)){0,2000}+\)"
 _IMAGE = re.compile(rf"!\[[^\[\]]*\]{_ADDRESS}|!\[\[[^\[\]]*\]\]|\[\^\w+\]")
-_LINK = re.compile(rf"\[((?>(?:[^\[\]]++|\[[^\[\]]*\])*))\]{_ADDRESS}|\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]")
+_LINK = re.compile(rf"\[((?>[^\[\]]|\[[^\[\]]*\])*+)\]{_ADDRESS}|\[\[(?:[^\[\]|]*\|)?([^\[\]|]+)\]\]")
 _EMPHASES = (
     re.compile(r"\*\*(?=[^\s])(.{1,2000}?)\*\*"),
     re.compile(r"\*(?=[^\s*])([^*]+)(?<=\S)\*"),
