@@ -49,16 +49,12 @@ def sdk_tool(tool: Tool, memory: Memory, *, is_remote: bool) -> SdkTool:
         context_kwarg="context",
         name=tool.name,
         title=tool.title,
-        description=_remote_wording(tool.description) if is_remote else tool.description,
+        description=tool.remote_description if is_remote else tool.description,
         annotations=definition.annotations,
         meta=definition.meta,
         parameters=definition.input_schema,
         fn_metadata=FuncMetadata(arg_model=_AsSent, output_schema=definition.output_schema),
     )
-
-
-def _remote_wording(description: str) -> str:
-    return description.replace("from Downloads, Desktop or Documents", "from files/ on their computer")
 
 
 def sdk_resource(resource: Resource, memory: Memory) -> FunctionResource:

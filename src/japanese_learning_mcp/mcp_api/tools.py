@@ -23,6 +23,9 @@ from .budgets import ANSWER, RECEIPT, Budget, result_type_of
 Effect = Literal["reads", "appends", "sets", "saves"]
 
 
+_USUAL_FOLDERS = "Downloads, Desktop or Documents"
+
+
 class Tool(NamedTuple):
     """A service function on offer under its own name. Its return type gives the output schema."""
 
@@ -40,6 +43,11 @@ class Tool(NamedTuple):
     @property
     def name(self) -> str:
         return self.run.__name__
+
+    @property
+    def remote_description(self) -> str:
+        """Over HTTP the learner's usual folders are closed."""
+        return self.description.replace(_USUAL_FOLDERS, "files/ on their computer")
 
     @property
     def result_type(self) -> type:
@@ -278,8 +286,8 @@ TUTOR_TOOLS = (
         budget=Budget(row_width=1_000),
         uses_files=True,
         description=(
-            "Import built-in lists, or the learner's Anki deck (with its history) or word list from Downloads, Desktop "
-            "or Documents. With no path or list, shows the lists, newest files and recent imports. "
+            f"Import built-in lists, or the learner's Anki deck (with its history) or word list from {_USUAL_FOLDERS}. "
+            "With no path or list, shows the lists, newest files and recent imports. "
             "Only adds and fills gaps, so a repeat "
             'changes nothing. "I know N5": its lists with status mastered. Check sample; if misread, undo_change, then '
             "send map. A doubtful file fails with the map to try."

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from japanese_learning_mcp import __version__, config
 from japanese_learning_mcp.access import pairings
-from japanese_learning_mcp.access.file import AccessFile
+from japanese_learning_mcp.access.file import AccessFile, path_beside
 from japanese_learning_mcp.cli import client, other_memories
 from japanese_learning_mcp.cli.output import add_json_flag, report
 from japanese_learning_mcp.db import backups, migrate, recovery
@@ -87,7 +87,7 @@ def _checks(memory: Memory, repair: bool) -> Iterator[Check]:
         yield _attempt("handshake", _handshake, memory)
     elif repair:
         yield Check("repair", "warning", "not tried, because it needs a sound file")
-    if AccessFile(memory.path).path.exists():
+    if path_beside(memory.path).exists():
         yield _attempt("access", _access, memory)
     if dictionary.available():
         yield Check("dictionary", "ok", "Sudachi is installed")

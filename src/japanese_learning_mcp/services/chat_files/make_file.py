@@ -155,10 +155,10 @@ def _unused(sent: MakeFile) -> list[str]:
 
 def _show(call: Call, sent: MakeFile, path: Path) -> str | None:
     """Returns why it was not shown, if it was meant to be."""
-    if call.is_remote and sent.open:
-        return "It was not opened, which cannot be done from this chat."
     if not sent.open:
         return None
+    if call.is_remote:
+        return "It was not opened, which cannot be done from this chat."
     if sent.kind == "backup":
         return "open was not used: a backup has nothing to show."
     return None if opening.show(path) else "No program was found to open it. Give the learner its path."
