@@ -146,7 +146,7 @@ def _report_other_words(folder: Path, show: bool) -> None:
     parsed = read_files(sorted(folder.glob("*.csv")), Options())
     with _empty_memory() as memory:
         with memory.transaction("import", write=True) as txn:
-            entries.save_entries(txn, parsed, parsed.entries, entries.Overrides())
+            entries.save_entries(txn, parsed, entries.Overrides())
         with memory.transaction() as txn:
             for kind, queries in other_words(parsed.entries).items():
                 pairs = [Case(word, query) for query in queries for word in _found(txn, query, ["form"])]

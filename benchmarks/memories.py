@@ -111,7 +111,7 @@ def _save_words(database: Path, chance: random.Random, words: Sequence[Word], no
     for row, word in enumerate(words, start=1):
         parsed.entries.append(_entry(row, word, _history(chance, row, now, days)))
     with Memory(database) as memory, memory.transaction("import", write=True) as txn:
-        entries.save_entries(txn, parsed, parsed.entries, entries.Overrides())
+        entries.save_entries(txn, parsed, entries.Overrides())
 
 
 def _entry(row: int, word: Word, reviews: list[AnkiReview]) -> Entry:

@@ -70,7 +70,7 @@ def save_as_due(tutor, entries, skill_of):
             )
         ]
     with tutor.memory.transaction("import", write=True) as txn:
-        save_entries(txn, Parsed(is_built_in=True), entries, Overrides())
+        save_entries(txn, Parsed(entries, is_built_in=True), Overrides())
 
 
 def drill(tutor, tag, size=20):

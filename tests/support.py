@@ -23,7 +23,7 @@ from japanese_learning_mcp.mcp_api.tools import CORE_TOOLS, TUTOR_TOOLS
 from japanese_learning_mcp.models.terms import SESSION_ROW_LIMIT
 from japanese_learning_mcp.server import build_server
 from japanese_learning_mcp.services.memory import Memory
-from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.services.state import verification
 from japanese_learning_mcp.services.transfer.entries import Overrides, save_entries
 from japanese_learning_mcp.services.transfer.notebook import read_notebook
 
@@ -167,13 +167,13 @@ def save_lists(tutor, *names, status=None):
     """Import built-in lists, and return the report."""
     parsed = read_lists(names)
     with tutor.memory.transaction("import", write=True) as txn:
-        return save_entries(txn, parsed, parsed.entries, Overrides(status))
+        return save_entries(txn, parsed, Overrides(status))
 
 
 def discrepancies_of(memory):
     """Each way in which the derived tables differ from a replay of history."""
     with memory.transaction() as txn:
-        return list(derived.discrepancies(txn))
+        return list(verification.discrepancies(txn))
 
 
 def discrepancies(database):

@@ -57,7 +57,7 @@ def import_as_first_release(anki, package, database):
                 seconds = -interval if interval < 0 else interval * DAY
                 entry.reviews.append(AnkiReview(anki_id, card, "recognition", SCORE_BY_BUTTON[button], seconds, 4000))
         with Memory(database) as memory, memory.transaction("import", write=True) as txn:
-            return entries.save_entries(txn, parsed, parsed.entries, entries.Overrides(status))["change_id"]
+            return entries.save_entries(txn, parsed, entries.Overrides(status))["change_id"]
 
     return save
 

@@ -10,6 +10,9 @@ from japanese_learning_mcp.errors import StorageError
 from japanese_learning_mcp.files import create_private
 
 BUSY_SECONDS = 30
+# Past its page cache a write starts changing the file, and from then on readers have to wait. Only what is used is taken.
+_WRITE_CACHE_KIB = 512_000
+_USUAL_CACHE_KIB = 2_000
 
 _FULL = "the disk is full. Free some space and try again"
 _READ_ONLY = "the file or its folder is read-only, or permission is denied. Make them writable, or choose another path"
@@ -94,7 +97,11 @@ def transaction(conn: sqlite3.Connection, *, write: bool) -> Iterator[None]:
     # A writer takes its lock first: SQLite does not wait when a reader tries to become one.
     conn.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     try:
+        if write:
+            conn.execute(f"PRAGMA cache_size = -{_WRITE_CACHE_KIB}")
         yield
+        if write:
+            conn.execute(f"PRAGMA cache_size = -{_USUAL_CACHE_KIB}")
         conn.commit()
     except BaseException:
         # Unlike SQL's ROLLBACK, this is silent when a full disk has already ended the transaction.

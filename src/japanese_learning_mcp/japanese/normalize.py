@@ -27,6 +27,9 @@ _GAP = re.compile(r"(?:~|\.{3,}|[○〇◯]{2,})+")
 _KANJI = re.compile(f"[{KANJI}]")
 _KANA = re.compile(f"[{KANA}]")
 _ONLY_KANA = re.compile(f"[{KANA}]+")
+# Most words are nothing else, and no rule here but the one about katakana changes them.
+_PLAIN_JAPANESE = re.compile("[々\u4e00-\u9fffぁ-ゖァ-ヺー]+")
+_PLAIN_READING = re.compile("[ぁ-ゖー]+")
 _LONGEST_CACHED = 24
 _EDGE_PUNCTUATION = " ~。、.,!?「」『』\"'“”"
 
@@ -45,6 +48,8 @@ def _cached_for_words(function: Callable[[str], T]) -> Callable[[str], T]:
 
 
 def _in_standard_characters(text: str) -> str:
+    if text.isascii() or _PLAIN_JAPANESE.fullmatch(text):
+        return text
     return unicodedata.normalize("NFKC", text.translate(_INVISIBLE)).translate(_TO_TILDE)
 
 
@@ -62,6 +67,10 @@ def to_hiragana(text: str) -> str:
 @_cached_for_words
 def fold(text: str) -> str:
     """Text without its width, letter case, kana script or layout, and with kanji for radicals."""
+    if text.isascii():
+        return " ".join(text.lower().split())
+    if _PLAIN_JAPANESE.fullmatch(text):
+        return to_hiragana(text)
     text = _in_standard_characters(plain_radicals(text))
     return " ".join(to_hiragana(text.casefold()).split())
 
@@ -69,6 +78,8 @@ def fold(text: str) -> str:
 @_cached_for_words
 def bare(expression: str) -> str:
     """An expression as running text would show it: no label, spaces or outer tildes. Inner gaps become `~`."""
+    if _PLAIN_JAPANESE.fullmatch(expression):
+        return expression
     text = normalize_expression(plain_radicals(expression))
     unlabelled = _GAP.sub("~", _BRACKETED.sub("", text).replace(" ", ""))
     return unlabelled.strip(_EDGE_PUNCTUATION) or text
@@ -82,6 +93,8 @@ def spelling_key(expression: str) -> str:
 @_cached_for_words
 def spellings_in(expression: str) -> tuple[str, ...]:
     """The bare spellings of an expression that may list several, as `在る; 有る` and `ゆえ(に)` do."""
+    if _PLAIN_JAPANESE.fullmatch(expression):
+        return (expression,)
     with_optional = _OPTIONAL_PARTICLE.sub(r"\1", normalize_expression(plain_radicals(expression)))
     spellings = []
     for text in (bare(expression), bare(with_optional)):
@@ -99,6 +112,8 @@ def reading_alternatives(reading: str | None) -> frozenset[str]:
 
 @_cached_for_words
 def _alternatives(reading: str) -> frozenset[str]:
+    if _PLAIN_READING.fullmatch(reading):
+        return frozenset([reading])
     readings = set()
     for part in re.split("[;、/,]", _BRACKETED.sub("", fold(reading))):
         written = re.sub(r"[~ ・.\-]", "", part)

@@ -1,6 +1,7 @@
 """Tidying the collection: `update_items` and `merge_items`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.models.arguments import MergeItems, UpdateItems
@@ -10,9 +11,9 @@ from japanese_learning_mcp.store import edits, items
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.filters import filter_for, unknown_name_warning
 from japanese_learning_mcp.store.focus import has_focus
-from japanese_learning_mcp.store.item_edits import edit_item, restated, status_patch, tags_patch
+from japanese_learning_mcp.store.item_edits import edit_item, edit_items, restated, status_patch, tags_patch
 from japanese_learning_mcp.store.rows import Item
-from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
+from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json, batches
 
 from . import views
 from .lookup import false_failures, identity
@@ -32,18 +33,15 @@ def update_items(txn: Txn, sent: UpdateItems) -> BulkResult:
     count = 0
     warning = None
     previous: dict[str, Counter[str]] = defaultdict(Counter)
-    for seq in matched:
-        item = items.load(txn, seq)
-        patch = _update_one(txn, sent, item)
-        if not patch:
-            continue
-        count += 1
-        if "chosen_status" in patch:
-            previous["status"][item.state.status] += 1
-        if "jlpt_level" in patch:
-            previous["jlpt_level"][item.jlpt_level] += 1
-        if not sent.set_status:
-            warning = warning or views.archived_warning(item)
+    for batch in batches(matched):
+        for item, patch in _update_some(txn, sent, batch):
+            count += 1
+            if "chosen_status" in patch:
+                previous["status"][item.state.status] += 1
+            if "jlpt_level" in patch:
+                previous["jlpt_level"][item.jlpt_level] += 1
+            if not sent.set_status:
+                warning = warning or views.archived_warning(item)
     if not matched:
         warning = unknown_name_warning(txn, sent) or "No item matches."
     return {
@@ -66,8 +64,22 @@ def _matched(txn: Txn, sent: UpdateItems) -> list[int]:
     return txn.column(f"SELECT s.item FROM item_state s WHERE {only.sql} ORDER BY s.item", only.parameters)
 
 
-def _update_one(txn: Txn, sent: UpdateItems, item: Item) -> Patch:
-    """Apply the call to one item, and return what that changed."""
+def _update_some(txn: Txn, sent: UpdateItems, seqs: Sequence[int]) -> list[tuple[Item, Patch]]:
+    """Return those that changed, as they were, with their patches."""
+    changed = []
+    columns: set[str] = set()
+    for item in items.load_many(txn, seqs):
+        if patch := _patch_for(txn, sent, item):
+            changed.append((item, patch))
+            columns.update(patch)
+    patches = {item.seq: patch for item, patch in changed}
+    edit_items(txn, patches)
+    derived.refresh(txn, patches, only=set(map(edits.column_of, columns)))
+    return changed
+
+
+def _patch_for(txn: Txn, sent: UpdateItems, item: Item) -> Patch:
+    """What the call changes in one item. What it only repeats is noted for undo."""
     same = restated(item, {"jlpt_level": sent.set_jlpt_level}, sent.set_status, sent.add_tags or ())
     if same:
         edits.restate(txn, "items", item.seq, same)
@@ -76,9 +88,6 @@ def _update_one(txn: Txn, sent: UpdateItems, item: Item) -> Patch:
         patch["jlpt_level"] = sent.set_jlpt_level
     if sent.set_status and sent.set_status != item.state.status:
         patch |= status_patch(txn, sent.set_status)
-    if patch:
-        edit_item(txn, item.seq, patch)
-        derived.refresh(txn, item.seq)
     return patch
 
 
@@ -99,8 +108,7 @@ def merge_items(txn: Txn, sent: MergeItems) -> MergeResult:
     excused_before = false_failures.ids_of(txn, kept.seq) | false_failures.ids_of(txn, merged.seq)
     edit_item(txn, kept.seq, patch)
     edit_item(txn, merged.seq, {"merged_into": kept.seq})
-    derived.refresh(txn, merged.seq)
-    derived.refresh(txn, kept.seq)
+    derived.refresh(txn, [merged.seq, kept.seq])
     item = items.load(txn, kept.seq)
     if "reading" in patch and (twin := identity.twin_of(txn, item)):
         raise UserError(f"With that reading it would duplicate {identity.describe(txn, [twin])}. Merge into that one.")

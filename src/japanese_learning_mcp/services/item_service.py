@@ -67,7 +67,7 @@ def _create(txn: Txn, sent: UpsertItem, at: int | None) -> UpsertResult:
     seq = create_item(txn, patch, sent.status or "learning")
     _set_mastery(txn, seq, {skill: value for skill, value in _mastery_sent(sent).items() if value}, at)
     example = _add_example(txn, seq, sent)
-    derived.refresh(txn, seq)
+    derived.refresh(txn, [seq])
     item = items.load(txn, seq)
     result = _result(txn, "created", item, example)
     result["warning"] = views.dictionary_warning(sent.expression) or _reading_warning(item)
@@ -87,7 +87,7 @@ def _update(txn: Txn, sent: UpsertItem, stored: Item, at: int | None) -> UpsertR
     _set_mastery(txn, stored.seq, mastery, at)
     example = _add_example(txn, stored.seq, sent)
     if patch or mastery:
-        derived.refresh(txn, stored.seq)
+        derived.refresh(txn, [stored.seq])
     item = items.load(txn, stored.seq)
     if patch.keys() & IDENTITY_FIELDS and (twin := identity.twin_of(txn, item)):
         raise UserError(f"That would duplicate {identity.describe(txn, [twin])}. Update that item instead.")

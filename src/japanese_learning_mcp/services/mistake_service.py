@@ -33,7 +33,7 @@ def record_mistake(txn: Txn, sent: RecordMistake, at: int | None = None) -> Mist
     values = sent.model_dump(include={"activity_type", "problem_type", *_TEXT_FIELDS})
     mistake = file_mistake(txn, item, other, values, at)
     if item:
-        derived.refresh_state(txn, item.seq)
+        derived.refresh_state(txn, [item.seq])
     return {
         "action": "recorded",
         "mistake": confusions.mistake_view(txn, mistake),

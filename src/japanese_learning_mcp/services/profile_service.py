@@ -50,7 +50,7 @@ def update_profile(txn: Txn, sent: UpdateProfile) -> ProfileResult:
     _restate(txn, wanted)
     if patch:
         with derived.rescheduling(txn):
-            edits.apply(txn, "profile", PROFILE_SEQ, patch)
+            edits.apply(txn, "profile", {PROFILE_SEQ: patch})
     if patch.get("exam_date") and patch["exam_date"] < txn.today:
         warnings.append("That exam date has passed; check the year.")
     for source in sent.external_sources or ():
@@ -96,7 +96,7 @@ def _settings_wanted(sent: UpdateProfile) -> Patch:
 
 
 def _restate(txn: Txn, wanted: Patch) -> None:
-    stored = edits.stored_values(txn, "profile", PROFILE_SEQ, wanted)
+    stored = edits.stored_values(txn, "profile", [PROFILE_SEQ], wanted)[PROFILE_SEQ]
     same = {name: value for name, value in wanted.items() if edits.as_stored(value) == stored[name]}
     if same:
         edits.restate(txn, "profile", PROFILE_SEQ, same)

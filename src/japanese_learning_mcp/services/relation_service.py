@@ -30,7 +30,7 @@ def add_relation(txn: Txn, sent: AddRelation) -> RelationResult:
     elif sent.explanation and sent.explanation != stored.explanation:
         action = "updated"
         seq = stored.seq
-        edits.apply(txn, "relations", seq, patch)
+        edits.apply(txn, "relations", {seq: patch})
         if stored.explanation:
             previous = {"explanation": stored.explanation}
     else:

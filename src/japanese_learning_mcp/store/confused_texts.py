@@ -8,10 +8,11 @@ from collections.abc import Iterable
 from japanese_learning_mcp.japanese.normalize import bare, kanji_in
 from japanese_learning_mcp.japanese.variants import outline
 
-from .keys import CONFUSED, LAST_CHARACTER, OUTLINE, exchange
-from .rows import Mistake
+from .findings import Findings, Row
+from .keys import COLUMNS, CONFUSED, LAST_CHARACTER, OUTLINE
 from .txn import Txn, as_json
 
+CONFUSED_KEYS = Findings("item_keys", COLUMNS, f"+kind = '{CONFUSED}'")
 _KEY_LENGTH = 12
 
 
@@ -21,21 +22,8 @@ def key_of(text: str) -> str:
     return outline(word)[:_KEY_LENGTH]
 
 
-def keys_of(mistakes: Iterable[Mistake]) -> set[str]:
-    return {key_of(mistake.confused_text) for mistake in mistakes if mistake.confused_text}
-
-
-def stored(txn: Txn, seq: int) -> set[str]:
-    sql = "SELECT key FROM item_keys INDEXED BY item_keys_by_item WHERE item = ? AND kind = ?"
-    return set(txn.column(sql, (seq, CONFUSED)))
-
-
-def replace(txn: Txn, seq: int, mistakes: Iterable[Mistake]) -> None:
-    """Make an item's keys those of these mistakes."""
-    before = stored(txn, seq)
-    current = keys_of(mistakes)
-    if current != before:
-        exchange(txn, seq, {(CONFUSED, key) for key in before}, {(CONFUSED, key) for key in current})
+def row_of(seq: int, text: str) -> Row:
+    return seq, CONFUSED, key_of(text)
 
 
 def may_name_itself(txn: Txn, seq: int) -> bool:

@@ -5,15 +5,15 @@ in order, so withdrawing one leaves whatever was set later.
 """
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any, get_args
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, get_args
 
 from japanese_learning_mcp.japanese.normalize import fold
 from japanese_learning_mcp.models.arguments import ProfileField
 from japanese_learning_mcp.models.terms import IDENTITY_FIELDS, MEANING_FIELDS
 
 from .rows import Edit, json_list
-from .txn import Txn, as_json
+from .txn import IN_LIST, Txn, as_json, batches
 
 Patch = dict[str, Any]
 
@@ -39,6 +39,7 @@ PATCHED_COLUMNS = {
     "relations": ("explanation",),
     "profile": get_args(ProfileField),
 }
+_LOGGED = ("target", "target_seq", "patch", "change")
 _ADD = "+"
 _REMOVE = "-"
 
@@ -46,15 +47,19 @@ _REMOVE = "-"
 def create(txn: Txn, table: str, fixed: Mapping[str, object], patch: Patch) -> int:
     """Add a row with its first patch, and return its seq. `fixed` has the columns that never change."""
     seq = txn.append(table, {**fixed, **_columns_after({}, patch)})
-    _log(txn, table, seq, patch)
+    txn.insert_many("edits", _LOGGED, [(table, seq, as_json(patch), txn.change())])
     return seq
 
 
-def apply(txn: Txn, table: str, seq: int, patch: Patch) -> None:
-    """Log a patch, and change the row by it."""
-    _log(txn, table, seq, patch)
-    lists = [column_of(name) for name in patch if name[0] in (_ADD, _REMOVE)]
-    _store(txn, table, seq, _columns_after(stored_values(txn, table, seq, lists), patch))
+def apply(txn: Txn, table: str, patches: Mapping[int, Patch]) -> None:
+    """Log a patch for each seq, and change that row by it."""
+    if not patches:
+        return
+    log = [(table, seq, as_json(patch), txn.change()) for seq, patch in patches.items()]
+    txn.insert_many("edits", _LOGGED, log)
+    lists = {column_of(name) for patch in patches.values() for name in patch if name[0] in (_ADD, _REMOVE)}
+    before = stored_values(txn, table, list(patches), lists)
+    _store(txn, table, {seq: _columns_after(before[seq], patch) for seq, patch in patches.items()})
 
 
 def restate(txn: Txn, table: str, seq: int, patch: Patch) -> None:
@@ -65,9 +70,11 @@ def restate(txn: Txn, table: str, seq: int, patch: Patch) -> None:
     txn.log_with_change("edits", {"target": table, "target_seq": seq, "patch": as_json(patch)})
 
 
-def replay(txn: Txn, table: str, seq: int) -> None:
-    """Set the row to what its live patches describe."""
-    _store(txn, table, seq, _replayed(txn, table, seq))
+def replay(txn: Txn, table: str, seqs: Sequence[int]) -> dict[int, Patch]:
+    """Set the rows to what their live patches describe. Return the values that each of them lost."""
+    differences = _differences(txn, table, seqs)
+    _store(txn, table, {seq: difference.replayed for seq, difference in differences.items()})
+    return {seq: difference.stored for seq, difference in differences.items()}
 
 
 def log_of(txn: Txn, table: str, seq: int) -> list[Edit]:
@@ -80,21 +87,21 @@ def log_of(txn: Txn, table: str, seq: int) -> list[Edit]:
 
 def rows_unlike_their_edits(txn: Txn) -> Iterator[tuple[str, int]]:
     """The table and seq of each live row that is not what its patches describe."""
-    for table, columns in PATCHED_COLUMNS.items():
-        sql = f"SELECT seq, {', '.join(columns)} FROM {table}"
-        if table != "profile":
-            sql += " WHERE withdrawn_by IS NULL"
-        for seq, *values in txn.conn.execute(sql):
-            if values != list(_replayed(txn, table, seq).values()):
+    for table in PATCHED_COLUMNS:
+        for batch in batches(txn.column(live_seqs(table))):
+            for seq in _differences(txn, table, batch):
                 yield table, seq
 
 
-def stored_values(txn: Txn, table: str, seq: int, columns: Collection[str]) -> dict[str, Any]:
-    """Some columns of one row, as a patch would name them."""
-    if not columns:
-        return {}
-    [values] = txn.rows(f"SELECT {', '.join(columns)} FROM {table} WHERE seq = ?", (seq,))
-    return dict(zip(columns, values, strict=True))
+def live_seqs(table: str) -> str:
+    """The query for the rows that are not withdrawn, which the profile cannot be."""
+    return f"SELECT seq FROM {table} WHERE {'1' if table == 'profile' else 'withdrawn_by IS NULL'}"
+
+
+def stored_values(txn: Txn, table: str, seqs: Sequence[int], columns: Collection[str]) -> dict[int, Patch]:
+    """Some columns of these rows, as a patch would name them."""
+    rows = txn.rows(f"SELECT {', '.join(['seq', *columns])} FROM {table} WHERE seq {IN_LIST}", (as_json(seqs),))
+    return {seq: dict(zip(columns, values, strict=True)) for seq, *values in rows}
 
 
 def as_stored(value: object) -> object:
@@ -123,13 +130,25 @@ def list_patch(column: str, stored: Iterable[str], add: Iterable[str] = (), remo
     return patch
 
 
-def _replayed(txn: Txn, table: str, seq: int) -> dict[str, Any]:
-    values = dict.fromkeys(PATCHED_COLUMNS[table])
-    sql = "SELECT patch FROM edits WHERE target_seq = ? AND target = ? AND withdrawn_by IS NULL ORDER BY seq"
-    for patch in txn.column(sql, (seq, table)):
-        values |= _columns_after(values, json.loads(patch))
+class _Difference(NamedTuple):
+    stored: Patch
+    replayed: Patch
+
+
+def _differences(txn: Txn, table: str, seqs: Sequence[int]) -> dict[int, _Difference]:
+    """The columns in which rows differ from their live patches."""
+    replayed: dict[int, Patch] = {seq: {} for seq in seqs}
+    sql = f"""SELECT target_seq, patch FROM edits
+              WHERE target_seq {IN_LIST} AND target = ? AND withdrawn_by IS NULL ORDER BY seq"""
+    for seq, patch in txn.rows(sql, (as_json(seqs), table)):
+        replayed[seq] |= _columns_after(replayed[seq], json.loads(patch))
+    differences = {}
     # An edited export can name anything in a patch, and only known names may get into SQL.
-    return {column: values[column] for column in PATCHED_COLUMNS[table]}
+    for seq, stored in stored_values(txn, table, seqs, PATCHED_COLUMNS[table]).items():
+        wanted = replayed[seq]
+        if lost := {column: value for column, value in stored.items() if value != wanted.get(column)}:
+            differences[seq] = _Difference(lost, {column: wanted.get(column) for column in lost})
+    return differences
 
 
 def _columns_after(before: Mapping[str, Any], patch: Patch) -> dict[str, Any]:
@@ -152,12 +171,14 @@ def _list_after(stored: str | None, operation: str, named: list[str]) -> str | N
     return as_json(entries) if entries else None
 
 
-def _log(txn: Txn, table: str, seq: int, patch: Patch) -> None:
-    txn.insert("edits", {"target": table, "target_seq": seq, "patch": as_json(patch), "change": txn.change()})
-
-
-def _store(txn: Txn, table: str, seq: int, values: Mapping[str, object]) -> None:
-    assignments = ", ".join(f"{column} = ?" for column in values)
-    txn.conn.execute(f"UPDATE {table} SET {assignments} WHERE seq = ?", (*values.values(), seq))
+def _store(txn: Txn, table: str, values_by_seq: Mapping[int, Patch]) -> None:
+    """Rows that get the same values, as in a bulk edit, take one statement."""
+    alike: dict[tuple[tuple[str, object], ...], list[int]] = {}
+    for seq, values in values_by_seq.items():
+        alike.setdefault(tuple(values.items()), []).append(seq)
+    for pairs, seqs in alike.items():
+        columns, parameters = zip(*pairs, strict=True)
+        assignments = ", ".join(f"{column} = ?" for column in columns)
+        txn.conn.execute(f"UPDATE {table} SET {assignments} WHERE seq {IN_LIST}", (*parameters, as_json(seqs)))
     if table == "profile":
         txn.forget_profile()

@@ -1,11 +1,12 @@
-"""The derived tables in which replay leaves any number of rows for an item."""
+"""The derived tables that hold any number of rows for an item."""
 
-from collections.abc import Set
-from typing import NamedTuple
+from collections.abc import Sequence, Set
+from typing import Any, NamedTuple
 
-from .txn import Txn
+from .txn import IN_LIST, Txn, as_json
 
-Row = tuple[object, ...]
+# An item's seq, and then the values of the other columns.
+Row = tuple[Any, ...]
 
 # As a condition on `mistakes`: it stands, and no later correction of its item has shown the answer to be right.
 REAL_MISTAKE = "withdrawn_by IS NULL AND NOT EXISTS (SELECT 1 FROM excused_mistakes WHERE mistake = mistakes.seq)"
@@ -13,23 +14,22 @@ REAL_MISTAKE = "withdrawn_by IS NULL AND NOT EXISTS (SELECT 1 FROM excused_mista
 
 class Findings(NamedTuple):
     table: str
-    # Those that follow `item`.
     columns: tuple[str, ...]
+    # Which of the table's rows are meant.
+    where: str = "1"
 
-    def stored(self, txn: Txn, seq: int) -> set[Row]:
-        return set(txn.rows(f"SELECT {', '.join(self.columns)} FROM {self.table} WHERE item = ?", (seq,)))
+    def stored(self, txn: Txn, seqs: Sequence[int]) -> set[Row]:
+        sql = f"SELECT {', '.join(self.columns)} FROM {self.table} WHERE item {IN_LIST} AND {self.where}"
+        return set(txn.rows(sql, (as_json(seqs),)))
 
-    def replace(self, txn: Txn, seq: int, current: Set[Row]) -> None:
-        """Make these an item's rows, writing only the difference."""
-        before = self.stored(txn, seq)
-        if before == current:
-            return
-        same = " AND ".join(f"{column} = ?" for column in self.columns)
-        gone = [(seq, *row) for row in before - current]
-        new = [(seq, *row) for row in current - before]
-        txn.conn.executemany(f"DELETE FROM {self.table} WHERE item = ? AND {same}", gone)
-        txn.conn.executemany(f"INSERT INTO {self.table} VALUES (?{', ?' * len(self.columns)})", new)
+    def replace(self, txn: Txn, seqs: Sequence[int], current: Set[Row]) -> None:
+        """Make these the rows of those items, writing only the difference."""
+        before = self.stored(txn, seqs)
+        if gone := before - current:
+            same = " AND ".join(f"{column} = ?" for column in self.columns)
+            txn.conn.executemany(f"DELETE FROM {self.table} WHERE {same}", gone)
+        txn.insert_many(self.table, self.columns, list(current - before))
 
 
-CHECKS = Findings("checks", ("day", "context", "passes", "held"))
-EXCUSED_MISTAKES = Findings("excused_mistakes", ("mistake",))
+CHECKS = Findings("checks", ("item", "day", "context", "passes", "held"))
+EXCUSED_MISTAKES = Findings("excused_mistakes", ("item", "mistake"))

@@ -1,6 +1,7 @@
 """The steps that every way of saving an item shares. The caller refreshes what is derived."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from . import edits
 from .edits import Patch
@@ -8,17 +9,31 @@ from .rows import Item
 from .txn import Txn
 
 
-def create_item(txn: Txn, patch: Patch, status: str) -> int:
+class Place(NamedTuple):
+    """The columns by which items are put in order of entry."""
+
+    seq: int
+    id: str
+    created_at: int
+
+
+def create_item(txn: Txn, patch: Patch, status: str, place: Place | None = None) -> int:
     """Save a new item without the patch's empty values, and return its seq."""
     values = {name: value for name, value in patch.items() if value}
     values = {"jlpt_level": "unknown", **values, **status_patch(txn, status), "updated_at": txn.now}
-    return edits.create(txn, "items", {"created_at": txn.now}, _with_sources(values))
+    fixed = place._asdict() if place else {"created_at": txn.now}
+    return edits.create(txn, "items", fixed, _with_sources(values))
 
 
 def edit_item(txn: Txn, seq: int, patch: Patch) -> None:
     """Apply a patch, unless it is empty."""
-    if patch:
-        edits.apply(txn, "items", seq, _with_sources({**patch, "updated_at": txn.now}))
+    edit_items(txn, {seq: patch})
+
+
+def edit_items(txn: Txn, patches: Mapping[int, Patch]) -> None:
+    """Like `edit_item`, for each seq."""
+    dated = {seq: _with_sources({**patch, "updated_at": txn.now}) for seq, patch in patches.items() if patch}
+    edits.apply(txn, "items", dated)
 
 
 def _with_sources(patch: Patch) -> Patch:

@@ -1,12 +1,15 @@
 """Loading items, and the history of an item with those merged into it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from . import states
 from .rows import Event, Item, ItemRow, Name, Outline
 from .tables import ITEMS, NAMES, OUTLINES, R, Table
 from .txn import IN_LIST, Txn, as_json
+
+# An item, followed by all that were merged into it.
+Family = Sequence[ItemRow]
 
 _WITH_STATE = "JOIN item_state s ON s.item = items.seq"
 _SELECT = f"SELECT {', '.join(ITEMS.columns)}, {', '.join(states.COLUMNS)} FROM items {_WITH_STATE}"
@@ -66,6 +69,11 @@ def root_of(txn: Txn, seq: int) -> int:
     return seq
 
 
+def roots_of(txn: Txn, seqs: Collection[int]) -> set[int]:
+    merged = txn.column(f"SELECT seq FROM items WHERE seq {IN_LIST} AND merged_into", (as_json(list(seqs)),))
+    return set(seqs).difference(merged).union(root_of(txn, seq) for seq in merged)
+
+
 def family(txn: Txn, seq: int) -> list[int]:
     """An item followed by all that were merged into it. Events keep the item they were entered under."""
     found = [seq]
@@ -78,6 +86,16 @@ def family(txn: Txn, seq: int) -> list[int]:
 def members(txn: Txn, seq: int) -> list[ItemRow]:
     """The rows of an item's `family`."""
     return [txn.get(ITEMS, member) for member in family(txn, seq)]
+
+
+def families(txn: Txn, seqs: Sequence[int]) -> list[Family]:
+    """The `members` of each of these items, in order of entry."""
+    listed = (as_json(seqs),)
+    with_merges = set(txn.column(f"SELECT merged_into FROM items WHERE merged_into {IN_LIST}", listed))
+    found: list[Family] = []
+    for item in txn.select(ITEMS, f"WHERE seq {IN_LIST} ORDER BY seq", listed):
+        found.append(members(txn, item.seq) if item.seq in with_merges else [item])
+    return found
 
 
 def newest_rows(txn: Txn, table: Table[R], seq: int, limit: int = -1, *, column: str = "item") -> list[R]:

@@ -1,6 +1,7 @@
 """Exact-match keys: every name, spelling, sound, tag and source under which an item can be found."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from japanese_learning_mcp.japanese.characters import fold_characters
 from japanese_learning_mcp.japanese.normalize import (
@@ -13,11 +14,15 @@ from japanese_learning_mcp.japanese.normalize import (
 from japanese_learning_mcp.japanese.romaji import short_sound
 from japanese_learning_mcp.japanese.variants import outlines
 
-from .rows import Headword, ItemRow
-from .txn import Txn, as_json
+from .findings import Findings, Row
+from .items import Family
+from .rows import Headword
+from .txn import IN_LIST, Txn, as_json
 
 # The kinds of key. NAME alone decides identity; the others only find.
 NAME = "name"
+# The name again, of an item that has no reading.
+UNREAD = "unread"
 SPELLING = "spelling"
 READING = "reading"
 SOUND = "sound"
@@ -28,6 +33,11 @@ TAG = "tag"
 SOURCE = "source"
 # These come from mistakes, not from the item, and `confused_texts` keeps them.
 CONFUSED = "confused"
+
+COLUMNS = ("item", "kind", "key")
+# The plus sign keeps SQLite from reading every key of a kind to find those of a few items.
+WORD_KEYS = Findings("item_keys", COLUMNS, f"+kind NOT IN ('{TAG}', '{CONFUSED}')")
+TAG_KEYS = Findings("item_keys", COLUMNS, f"+kind = '{TAG}'")
 
 # After a prefix, it sorts behind every key that begins so.
 LAST_CHARACTER = "\U0010ffff"
@@ -50,39 +60,38 @@ def spellings_of(word: Headword) -> list[str]:
     return found
 
 
-def keys_of(members: Sequence[ItemRow]) -> set[Key]:
-    """The keys of the first item, which the others were merged into."""
-    keys = source_keys(members)
-    for tag in members[0].tags:
-        keys.update(_level_keys(TAG, tag))
-    for member in members:
-        keys.update(_word_keys(member))
-    return keys
+def word_rows(families: Iterable[Family]) -> set[Row]:
+    """The `WORD_KEYS` of those that are live."""
+    rows = set()
+    for family in families:
+        item = family[0]
+        if not item.is_live:
+            continue
+        found = source_keys(family)
+        for member in family:
+            found.update(_word_keys(member))
+        if not any(reading_alternatives(member.reading) for member in family):
+            found.update([(UNREAD, key) for kind, key in found if kind == NAME])
+        rows.update([(item.seq, kind, key) for kind, key in found])
+    return rows
 
 
-def source_keys(members: Sequence[ItemRow]) -> set[Key]:
+def tag_rows(families: Iterable[Family]) -> set[Row]:
+    """The `TAG_KEYS` of those that are live."""
+    rows = set()
+    for item, *_ in families:
+        if item.is_live:
+            for tag in item.tags:
+                rows.update([(item.seq, TAG, key) for key in _levels(tag)])
+    return rows
+
+
+def source_keys(family: Family) -> set[Key]:
     keys: set[Key] = set()
-    for member in members:
+    for member in family:
         for source in {member.source or "", *member.sources}:
-            keys.update(_level_keys(SOURCE, source))
+            keys.update([(SOURCE, key) for key in _levels(source)])
     return keys
-
-
-def stored(txn: Txn, seq: int) -> set[Key]:
-    return set(txn.rows("SELECT kind, key FROM item_keys WHERE item = ? AND kind <> ?", (seq, CONFUSED)))
-
-
-def replace(txn: Txn, seq: int, current: set[Key]) -> None:
-    """Make these an item's keys."""
-    exchange(txn, seq, stored(txn, seq), current)
-
-
-def exchange(txn: Txn, seq: int, before: set[Key], current: set[Key]) -> None:
-    """Write only the difference."""
-    gone = [(*key, seq) for key in before - current]
-    new = [(*key, seq) for key in current - before]
-    txn.conn.executemany("DELETE FROM item_keys WHERE kind = ? AND key = ? AND item = ?", gone)
-    txn.conn.executemany("INSERT INTO item_keys VALUES (?, ?, ?)", new)
 
 
 def find(txn: Txn, kind: str, keys: Iterable[str], *, or_kind: str | None = None) -> list[int]:
@@ -97,6 +106,25 @@ def find(txn: Txn, kind: str, keys: Iterable[str], *, or_kind: str | None = None
         sql = "SELECT item FROM json_each(?) j CROSS JOIN item_keys k ON k.kind IN (?, ?) AND k.key = j.value"
         found = txn.column(sql, (as_json(wanted), *kinds))
     return sorted(set(found))
+
+
+def first_named(txn: Txn, names: Iterable[str], limit: int) -> list[int]:
+    """Up to `limit` items for each name."""
+    sql = "SELECT item FROM item_keys WHERE kind = ? AND key = ? ORDER BY item LIMIT ?"
+    found = []
+    for name in names:
+        found += txn.column(sql, (NAME, name, limit))
+    return found
+
+
+def named_and_read(txn: Txn, names: Sequence[str], readings: Sequence[str]) -> list[int]:
+    sql = f"""SELECT item FROM item_keys sound WHERE kind = ? AND key {IN_LIST}
+              AND EXISTS (SELECT 1 FROM item_keys WHERE kind = ? AND key {IN_LIST} AND item = sound.item)"""
+    return txn.column(sql, (READING, as_json(readings), NAME, as_json(names)))
+
+
+def is_any_taken(txn: Txn, kind: str, keys: Iterable[str]) -> bool:
+    return any(txn.exists("SELECT 1 FROM item_keys WHERE kind = ? AND key = ?", (kind, key)) for key in keys)
 
 
 def _word_keys(word: Headword) -> Iterator[Key]:
@@ -118,11 +146,11 @@ def _word_keys(word: Headword) -> Iterator[Key]:
         yield SOUND, short_sound(reading)
 
 
-def _level_keys(kind: str, name: str) -> Iterator[Key]:
+@lru_cache(maxsize=1_024)
+def _levels(name: str) -> list[str]:
     """`日本語::Core` is also found as `日本語`, the way Anki nests decks and tags."""
     whole = fold(name)
     if not whole:
-        return
+        return []
     parts = whole.split("::", _DEEPEST_LEVEL)
-    for depth in range(1, len(parts) + 1):
-        yield kind, "::".join(parts[:depth])
+    return ["::".join(parts[:depth]) for depth in range(1, len(parts) + 1)]

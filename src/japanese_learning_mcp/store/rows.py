@@ -13,7 +13,6 @@ from japanese_learning_mcp.models.terms import (
     CHARACTER_TYPES,
     DEFAULT_SKILLS,
     FOLLOW_UP_SECONDS,
-    PASS_SCORE,
     ActivityType,
     Context,
     ExampleSource,
@@ -226,10 +225,7 @@ class Review(Event):
     context: Context | None
     # The learner's zone when it was saved.
     timezone: str
-
-    @property
-    def passed(self) -> bool:
-        return self.score >= PASS_SCORE
+    passed: bool
 
     def tests_any(self, skills: Collection[Skill]) -> bool:
         return self.review_type == "mixed" or self.review_type in skills
@@ -243,6 +239,7 @@ class Review(Event):
 class AnkiEvent(Event):
     """A card was reset, or was found to have a date. `at` is when that happened in Anki, as nearly as is known."""
 
+    item: int
     kind: Literal["reset", "date"]
     skill: Skill
     anki_card: int
@@ -266,6 +263,7 @@ class AnkiEvent(Event):
 class MasterySetting(Event):
     """A skill's mastery, set by hand."""
 
+    item: int
     skill: Skill
     value: float
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from japanese_learning_mcp.models.terms import SKILLS, Skill
 
+from .findings import Row
 from .rows import FollowUp, ItemRow, ItemState
-from .txn import Txn
+from .txn import IN_LIST, Txn, as_json
 
 # The last four fields take several columns each.
 _PLAIN = [field.name for field in fields(ItemState)[:-4]]
@@ -18,7 +19,7 @@ _SCORE = [f"{skill}_score" for skill in SKILLS]
 COLUMNS = (*_PLAIN, *_FOLLOW_UP, *SKILLS, *_DUE_AT, *_SCORE)
 # The first five repeat the item's own, so that the queue never has to leave this table.
 _WRITTEN = ("item", "id", "item_type", "jlpt_level", "created_at", *COLUMNS)
-_INSERT = f"INSERT INTO item_state ({', '.join(_WRITTEN)}) VALUES ({', '.join('?' * len(_WRITTEN))})"
+_SELECT = f"SELECT {', '.join(_WRITTEN)} FROM item_state WHERE item {IN_LIST}"
 
 _FOLLOW_UP_START = COLUMNS.index(_FOLLOW_UP[0])
 _MASTERY_START = COLUMNS.index(SKILLS[0])
@@ -54,23 +55,19 @@ def _by_skill(values: Sequence[Any], start: int) -> dict[Skill, Any]:
     }
 
 
-def add(txn: Txn, item: ItemRow, state: ItemState) -> None:
-    txn.conn.execute(_INSERT, _written_values(item, state))
-
-
-def remove(txn: Txn, seq: int) -> None:
-    txn.conn.execute("DELETE FROM item_state WHERE item = ?", (seq,))
-
-
-def is_stored(txn: Txn, item: ItemRow, state: ItemState) -> bool:
-    """Whether the table holds exactly this for the item."""
-    stored = txn.first(f"SELECT {', '.join(_WRITTEN)} FROM item_state WHERE item = ?", (item.seq,))
-    return stored == _written_values(item, state)
-
-
-def _written_values(item: ItemRow, state: ItemState) -> tuple[object, ...]:
+def row_of(item: ItemRow, state: ItemState) -> Row:
     values = [item.seq, item.id, item.item_type, item.jlpt_level, item.created_at, *_plain_values(state)]
     values += state.follow_up or [None] * len(_FOLLOW_UP)
     for by_skill in (state.mastery, state.skill_due_at, state.skill_score):
         values += _in_order_of_skills(by_skill)
     return tuple(values)
+
+
+def stored(txn: Txn, seqs: Sequence[int]) -> set[Row]:
+    return set(txn.rows(_SELECT, (as_json(seqs),)))
+
+
+def replace(txn: Txn, seqs: Sequence[int], rows: Sequence[Row]) -> None:
+    """Make these the rows of those items. The triggers that keep the tallies know no UPDATE."""
+    txn.conn.execute(f"DELETE FROM item_state WHERE item {IN_LIST}", (as_json(seqs),))
+    txn.insert_many("item_state", _WRITTEN, rows)

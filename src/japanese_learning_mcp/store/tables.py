@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any, Generic, TypeVar
 
+from japanese_learning_mcp.models.terms import PASS_SCORE
+
 from . import rows
 
 R = TypeVar("R")
@@ -53,6 +55,7 @@ REVIEWS = Table(
     rows.Review,
     {
         "timezone": "(SELECT timezone FROM changes WHERE changes.seq = reviews.change)",
+        "passed": f"reviews.score >= {PASS_SCORE}",
         # A corrected review is no news, so it must not take its item out of the backlog.
         "change": "coalesce(reviews.first_change, reviews.change)",
     },

@@ -6,7 +6,7 @@ Each gloss and each word of a meaning is a token too, so that whole ones are fou
 """
 
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
+from operator import add, attrgetter
 from typing import Literal, NamedTuple
 
 from japanese_learning_mcp.japanese.characters import fold_characters
@@ -16,14 +16,15 @@ from japanese_learning_mcp.japanese.radicals import plain_radicals
 
 from . import items, keys
 from .filters import Filter
+from .items import Family
 from .rows import ItemRow
-from .txn import IN_LIST, Txn, as_json
+from .txn import IN_LIST, Txn, as_json, batches
 
 Field = Literal["words", "meanings", "notes"]
 
 WORD_START = "\n"
 _ITEM_BITS = 40
-_ITEM_MASK = (1 << _ITEM_BITS) - 1
+ITEM_MASK = (1 << _ITEM_BITS) - 1
 _AFTER_ALL_WORDS = 1 << 16
 _GRAM = 3
 _MOST_QUERY_GRAMS = 8
@@ -70,7 +71,7 @@ def searchable(text: str) -> str:
     return fold_characters(fold(text))
 
 
-def text_of(members: Sequence[ItemRow]) -> SearchText:
+def text_of(members: Family) -> SearchText:
     """What is indexed for the first item, which the others were merged into."""
     item = members[0]
     words: list[str | None] = []
@@ -99,9 +100,9 @@ def _rank(item: ItemRow) -> int:
     return len(normalize_expression(item.expression))
 
 
-def stored(txn: Txn, seq: int) -> SearchText | None:
-    found = txn.first("SELECT item, position, words, meanings, notes FROM search_text WHERE item = ?", (seq,))
-    return SearchText(*found) if found else None
+def stored(txn: Txn, seqs: Sequence[int]) -> set[SearchText]:
+    sql = f"SELECT {', '.join(SearchText._fields)} FROM search_text WHERE item {IN_LIST}"
+    return set(map(SearchText._make, txn.rows(sql, (as_json(seqs),))))
 
 
 def find(txn: Txn, field: Field, needle: str, only: Filter, limit: int) -> list[int]:
@@ -122,7 +123,7 @@ def find_whole_words(txn: Txn, needle: str, only: Filter, limit: int) -> list[in
 def _matching(txn: Txn, query: str, only: Filter, limit: int) -> list[int]:
     sql = f"""
         SELECT t.item FROM search_grams g
-        CROSS JOIN search_text t ON t.item = g.rowid & {_ITEM_MASK}
+        CROSS JOIN search_text t ON t.item = g.rowid & {ITEM_MASK}
         CROSS JOIN item_state s ON s.item = t.item
         WHERE search_grams MATCH ? AND {only.sql} ORDER BY g.rowid LIMIT ?"""
     return txn.column(sql, (query, *only.parameters, limit))
@@ -142,7 +143,7 @@ def find_several(txn: Txn, terms: Sequence[Term], only: Filter, limit: int) -> l
     sql = f"""
         SELECT t.item, {" + ".join(scores)} AS score FROM search_text t CROSS JOIN item_state s ON s.item = t.item
         WHERE t.item IN (
-            SELECT rowid & {_ITEM_MASK} FROM search_grams WHERE search_grams MATCH ?
+            SELECT rowid & {ITEM_MASK} FROM search_grams WHERE search_grams MATCH ?
             UNION ALL SELECT value FROM json_each(?)
         ) AND {only.sql} ORDER BY score DESC, t.position LIMIT ?"""
     sought = [term for term in terms if term.needles]
@@ -191,9 +192,13 @@ def catch_up(txn: Txn) -> None:
     """Index what this transaction touched. FTS5 is quick only when given many rows at once, in order."""
     stale = sorted(txn.stale_search_text)
     txn.stale_search_text.clear()
-    for start in range(0, len(stale), _BATCH):
-        _reindex(txn, stale[start : start + _BATCH])
-    if len(stale) > _BATCH:
+    for batch in batches(stale, _BATCH):
+        reindex(txn, batch)
+    compact_after(txn, len(stale))
+
+
+def compact_after(txn: Txn, items_indexed: int) -> None:
+    if items_indexed > _BATCH:
         compact(txn)
 
 
@@ -207,29 +212,16 @@ def clear(txn: Txn) -> None:
     txn.conn.execute("INSERT INTO search_grams (search_grams) VALUES ('delete-all')")
 
 
-def _reindex(txn: Txn, seqs: Sequence[int]) -> None:
-    old: list[SearchText] = []
-    new: list[SearchText] = []
-    for seq in seqs:
-        before = stored(txn, seq)
-        after = _current(txn, seq)
-        if before and before != after:
-            old.append(before)
-        if after and before != after:
-            new.append(after)
-    old.sort(key=attrgetter("position"))
-    new.sort(key=attrgetter("position"))
+def reindex(txn: Txn, seqs: Sequence[int]) -> None:
+    before = stored(txn, seqs)
+    current = {text_of(family) for family in items.families(txn, seqs) if family[0].is_live}
+    old = sorted(before - current, key=attrgetter("position"))
+    new = sorted(current - before, key=attrgetter("position"))
     txn.conn.executemany("DELETE FROM search_text WHERE item = ?", [(text.item,) for text in old])
-    txn.conn.executemany("INSERT INTO search_text VALUES (?, ?, ?, ?, ?)", new)
+    txn.insert_many("search_text", SearchText._fields, new)
     remove = "INSERT INTO search_grams (search_grams, rowid, grams) VALUES ('delete', ?, ?)"
     txn.conn.executemany(remove, map(_index_row, old))
     txn.conn.executemany("INSERT INTO search_grams (rowid, grams) VALUES (?, ?)", map(_index_row, new))
-
-
-def _current(txn: Txn, seq: int) -> SearchText | None:
-    if not txn.exists("SELECT 1 FROM item_state WHERE item = ?", (seq,)):
-        return None
-    return text_of(items.members(txn, seq))
 
 
 def _lines(texts: Iterable[str | None]) -> str:
@@ -238,10 +230,11 @@ def _lines(texts: Iterable[str | None]) -> str:
 
 
 def _index_row(text: SearchText) -> tuple[int, str]:
-    grams = _grams("words", text.words) | _grams("meanings", text.meanings) | _grams("notes", text.notes)
-    glosses = [_token(_GLOSS, gloss) for gloss in glosses_in(text.meanings) if len(gloss) <= _LONGEST_GLOSS]
-    words = [_token(_WHOLE_WORD, word) for word in words_in(text.meanings)]
-    return text.position, " ".join(grams.union(glosses, words))
+    tokens = [_grams("words", text.words), _grams("meanings", text.meanings), _grams("notes", text.notes)]
+    tokens += [_token(_GLOSS, gloss) for gloss in glosses_in(text.meanings) if len(gloss) <= _LONGEST_GLOSS]
+    # A word holds no punctuation.
+    tokens += [_WHOLE_WORD + word for word in words_in(text.meanings)]
+    return text.position, " ".join(tokens)
 
 
 def _token(kind: str, text: str) -> str:
@@ -257,15 +250,12 @@ def _whole_words_query(needle: str) -> str:
     return " ".join(f'"{_token(_WHOLE_WORD, word)}"' for word in words)
 
 
-def _grams(field: Field, text: str) -> set[str]:
-    """Each leads with its field's initial."""
+def _grams(field: Field, text: str) -> str:
+    """Each follows a space and its field's initial. One that is repeated counts once."""
     marked = text.translate(_AS_TOKEN_CHARACTERS)
-    initial = field[0]
-    grams: set[str] = set()
-    for start in range(len(marked)):
-        longest = initial + marked[start : start + _GRAM]
-        grams.update((longest[:2], longest[:3], longest))
-    return grams
+    pairs = list(map(add, marked, marked[1:]))
+    triples = map(add, pairs, marked[2:])
+    return f" {field[0]}".join(["", *set(marked), *pairs, *triples])
 
 
 def _query(field: Field, needle: str) -> str:

@@ -5,9 +5,9 @@ import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import tzinfo
-from functools import cached_property
-from itertools import starmap
-from typing import Any
+from functools import cached_property, lru_cache
+from itertools import chain, starmap
+from typing import Any, TypeVar
 
 from uuid_utils import uuid7
 
@@ -16,12 +16,16 @@ from japanese_learning_mcp import clock
 from .rows import Profile
 from .tables import PROFILE, R, Table
 
+T = TypeVar("T")
 Parameters = Sequence[object]
 
 # Binds a list of any length as one parameter, made with `as_json`.
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 PROFILE_SEQ = 1
 
+# Enough items to make the cost of a query negligible, and few enough to keep their histories in memory.
+_BATCH = 500
+_ROWS_PER_INSERT = 100
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
@@ -96,8 +100,15 @@ class Txn:
 
     def insert(self, table: str, values: Mapping[str, object]) -> int:
         """Add a row just as it is given, and return its seq."""
-        sql = f"INSERT INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-        return self.conn.execute(sql, tuple(values.values())).lastrowid or 0
+        return self.conn.execute(_insert_sql(table, tuple(values), 1), tuple(values.values())).lastrowid or 0
+
+    def insert_many(self, table: str, columns: tuple[str, ...], rows: Sequence[Parameters]) -> None:
+        """SQLite sets up a table's checks and triggers for each statement, so one statement takes many rows."""
+        for group in batches(rows, _ROWS_PER_INSERT):
+            if len(group) == _ROWS_PER_INSERT:
+                self.conn.execute(_insert_sql(table, columns, len(group)), list(chain.from_iterable(group)))
+            else:
+                self.conn.executemany(_insert_sql(table, columns, 1), group)
 
     def get(self, table: Table[R], seq: int) -> R:
         """The row with this seq, which must exist."""
@@ -138,6 +149,17 @@ class Txn:
     def count(self, sql: str, parameters: Parameters = ()) -> int:
         """A count or sum. With no row, or a sum of none, it is 0."""
         return int(self.value(sql, parameters) or 0)
+
+
+@lru_cache(maxsize=256)
+def _insert_sql(table: str, columns: tuple[str, ...], row_count: int) -> str:
+    row = f"({', '.join('?' * len(columns))})"
+    return f"INSERT INTO {table} ({', '.join(columns)}) VALUES {', '.join([row] * row_count)}"
+
+
+def batches(things: Sequence[T], size: int = _BATCH) -> Iterator[Sequence[T]]:
+    for start in range(0, len(things), size):
+        yield things[start : start + size]
 
 
 def as_json(value: object) -> str:

@@ -21,7 +21,7 @@ from japanese_learning_mcp.mcp_api.remote import probe
 from japanese_learning_mcp.mcp_api.remote.addresses import Address
 from japanese_learning_mcp.services.insight import future_reviews
 from japanese_learning_mcp.services.memory import Memory
-from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.services.state import derived, verification
 
 _DISCREPANCIES_SHOWN = 3
 
@@ -137,7 +137,7 @@ def _repair(memory: Memory) -> str:
 
 def _derived_state(memory: Memory) -> str:
     with memory.snapshot() as txn:
-        found = list(islice(derived.discrepancies(txn), _DISCREPANCIES_SHOWN))
+        found = list(islice(verification.discrepancies(txn), _DISCREPANCIES_SHOWN))
     if found:
         raise UserError(f"{'; '.join(found)}. Nothing is lost: run `{command_line('doctor', '--repair')}`.")
     return "it equals a replay of history"

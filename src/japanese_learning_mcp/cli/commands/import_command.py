@@ -69,8 +69,8 @@ def run(arguments: argparse.Namespace) -> None:
         deck=arguments.deck,
         encoding=arguments.encoding,
     )
-    save = importing.read(request, _with_progress, warn)
-    with importing.opened(config.database_path(), request) as memory:
+    prepare = importing.read(request, _with_progress, warn)
+    with importing.prepared(config.database_path(), request, prepare) as (memory, save):
         with importing.transaction(memory, request) as txn:
             result = save(txn)
         lost = memory.loss_warning()

@@ -25,7 +25,7 @@ class HistoryReader:
                 entry.previews.append(row.id)
             else:
                 log.append(row)
-        entry.reviews += [self._review(row, skill) for row in log if row.is_answer]
+        entry.reviews += [self._review(card, row, skill) for row in log if row.is_answer]
         entry.resets += _resets(card, skill, log)
         if not card.is_new:
             due = self._calendar.due(card.home_due)
@@ -36,11 +36,11 @@ class HistoryReader:
     def date_of_unstudied(self, card: CardRow, skill: str) -> AnkiDate:
         return self._date(card, skill, None, [])
 
-    def _review(self, answer: RevlogRow, skill: str) -> AnkiReview:
+    def _review(self, card: CardRow, answer: RevlogRow, skill: str) -> AnkiReview:
         interval_seconds = min(answer.interval_seconds, _LONGEST_INTERVAL) or None
         response_time_ms = int(answer.taken_ms) or None
         score = self._buttons.score(answer)
-        return AnkiReview(int(answer.id), answer.card_id, skill, score, interval_seconds, response_time_ms)
+        return AnkiReview(int(answer.id), card.id, skill, score, interval_seconds, response_time_ms)
 
     def _date(self, card: CardRow, skill: str, due: AnkiDue | None, log: Sequence[RevlogRow]) -> AnkiDate:
         last_id = int(log[-1].id) if log else 0

@@ -16,6 +16,7 @@ from .buttons import SHOWS_FOUR, SHOWS_THREE, Buttons, Sign
 from .days import Calendar
 from .rows import CardRow, RevlogRow
 
+TABLES = frozenset(("col", "notes", "cards", "revlog"))
 # Anki joins a note's fields with this, and in the new schema also the levels of a deck's name.
 _SEPARATOR = "\x1f"
 _FIELD_REFERENCE = re.compile(r"\{\{([^#^/{}][^{}]*)\}\}")
@@ -60,7 +61,7 @@ class Collection:
                 "it is a database of this program. To replace the memory with it, run "
                 f"`{command_line('restore', 'FILE')}` with its path in place of FILE"
             )
-        if not self._tables >= {"col", "notes", "cards", "revlog"}:
+        if not self._tables >= TABLES:
             raise UserError("it is a database, but not an Anki collection")
         check_row_count(conn.execute("SELECT count(*) FROM notes").fetchone()[0])
         if conn.execute("SELECT count(*) FROM revlog").fetchone()[0] > MOST_REVIEWS:

@@ -68,7 +68,7 @@ def read_notes(table: Table, notes: list[Note], options: Options, parsed: Parsed
     """
     names_its_word = options.maps_every_table or "expression" in map(headers.field_of, table.headers or ())
     chinese_decks = _chinese_decks(notes)
-    first_languages = Counter(_first_language(note, table) for note in notes)
+    first_languages = Counter(_first_language(note, table) for note in notes if not names_its_word)
     # A first field of bare kanji could be either, and goes with the most.
     meanings_first: set[str | None] = {"en", "zh"}
     if first_languages["zh"] > 2 * first_languages["ja"]:

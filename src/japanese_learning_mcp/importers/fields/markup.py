@@ -7,6 +7,7 @@ import html
 import re
 
 _LONGEST_FIELD = 100_000
+_NOTHING_TO_REMOVE = re.compile(r"[^<&\[{]*")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _HIDDEN = re.compile(r"<(script|style|rp)\b[^<>]*>.*?(?:</\1\s*>|\Z)", re.DOTALL | re.IGNORECASE)
 _TAG = re.compile(r"""<(/?)([a-zA-Z][\w:-]*+)(?>"[^"<]*+"|'[^'<]*+'|[^<>])*+>""")
@@ -29,6 +30,8 @@ def is_html(rows: list[str], *, has_header: bool) -> bool:
 
 def plain_text(field: str, *, has_html: bool) -> str:
     """The text of a field without empty lines or runs of spaces, and with each cloze's answer filled in."""
+    if _NOTHING_TO_REMOVE.fullmatch(field, 0, _LONGEST_FIELD) and field.isprintable():
+        return _tidy_spaces(field[:_LONGEST_FIELD])
     text = _without_clozes(_SOUND.sub("", field[:_LONGEST_FIELD]))
     if has_html:
         text = _without_html(text)

@@ -102,8 +102,7 @@ def _wipe(txn: Txn, target: Target) -> set[str]:
         columns = TEXT_COLUMNS[table]
         assignments = ", ".join(f"{column} = ?" for column in columns)
         txn.conn.execute(f"UPDATE {table} SET {assignments} WHERE {where}", list(map(_BLANKS.get, columns)))
-    for seq in touched:
-        derived.refresh_state(txn, seq)
+    derived.refresh_state(txn, touched)
     return texts
 
 
@@ -115,7 +114,7 @@ def _items_behind(txn: Txn, wiped: Iterable[Rows]) -> set[int]:
             seqs += txn.column(f"SELECT target_seq FROM edits WHERE target = 'items' AND {where}")
         elif table == "reviews":
             seqs += txn.column(f"SELECT item FROM reviews WHERE {where}")
-    return {items.root_of(txn, seq) for seq in seqs}
+    return items.roots_of(txn, seqs)
 
 
 def _words_saved_before(txn: Txn, target: Target) -> set[str]:

@@ -1,7 +1,7 @@
 """Taking something back: `undo_change`. Rows are marked withdrawn, and what is derived is replayed without them."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.errors import UserError
@@ -16,15 +16,14 @@ from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.examples import rows_of_example
 from japanese_learning_mcp.store.history_tables import APPEND_ONLY, BY_NAME, HISTORY_TABLES
 from japanese_learning_mcp.store.item_edits import edit_item
-from japanese_learning_mcp.store.rows import Item, ItemRow
+from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.tables import EXAMPLES, ITEMS, RELATIONS, REVIEWS
-from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
+from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json, batches
 
 from .targets import Target, undoable
 
 IN_USE = "later changes use it"
 _WOULD_DUPLICATE = "its earlier spelling or reading now belongs to another item"
-_IDENTITY = (*IDENTITY_FIELDS, "merged_into")
 
 
 def undo_change(txn: Txn, sent: UndoChange) -> UndoResult:
@@ -100,9 +99,13 @@ class _Undo:
         self.txn = txn
         self.counts: Counter[str] = Counter()
         self.kept: dict[int, str] = {}
+        # The items that lost or regained rows, those whose own columns changed, and those that were withdrawn.
         self._touched: set[int] = set()
-        # Items whose spelling, type or reading the undo changed, as they were before it.
-        self._renamed: dict[int, ItemRow] = {}
+        self._edited: set[int] = set()
+        self._gone: set[int] = set()
+        self._columns_changed: set[str] = set()
+        # What gives an item back the spelling, type or reading that the undo changed.
+        self._identity_lost: dict[int, Patch] = {}
 
     def one_row(self, target: Target) -> None:
         seqs = as_json(_shown_as_one(self.txn, target))
@@ -125,16 +128,22 @@ class _Undo:
             self._bring_back_mended_reviews(change)
         self.kept = dict.fromkeys(items_still_used(txn, change), IN_USE)
         kept = as_json(list(self.kept))
-        self._withdraw("items", f"change = ? AND seq NOT {IN_LIST}", change, kept)
+        unused = f"change = ? AND seq NOT {IN_LIST}"
+        self._gone.update(txn.column(f"{edits.live_seqs('items')} AND {unused}", (change, kept)))
+        self.counts["items"] += self._mark_withdrawn("items", unused, change, kept)
         self._withdraw_edits(f"change = ? AND NOT (target = 'items' AND target_seq {IN_LIST})", change, kept)
         txn.conn.execute("UPDATE changes SET withdrawn_by = ? WHERE seq = ?", (txn.change(), change))
         txn.conn.execute("DELETE FROM receipts WHERE change = ?", (change,))
 
     def replay_touched_items(self) -> list[int]:
         """Return those that are still there."""
-        self._refresh(self._touched)
+        txn = self.txn
+        edited = self._edited | items.roots_of(txn, self._edited)
+        touched = self._touched | items.roots_of(txn, self._touched)
+        derived.refresh(txn, edited | self._gone, only=None if self._gone else self._columns_changed)
+        derived.refresh_state(txn, touched - self._gone)
         self._keep_apart()
-        roots = as_json(list(self._roots(self._touched)))
+        roots = as_json(list(touched | edited))
         return self.txn.column(f"SELECT item FROM item_state WHERE item {IN_LIST} ORDER BY item", (roots,))
 
     def _bring_back_mended_reviews(self, change: int) -> None:
@@ -149,62 +158,46 @@ class _Undo:
     def _keep_apart(self) -> None:
         """An item whose earlier identity has since gone to another is given back its later one."""
         txn = self.txn
-        for seq, before in self._renamed.items():
-            after = txn.get(ITEMS, seq)
-            if after.merged_into is None and identity.twin_of(txn, items.load(txn, seq)):
-                edit_item(txn, seq, _identity_lost(before, after))
-                self._refresh([seq])
+        for seq, later in self._identity_lost.items():
+            if txn.get(ITEMS, seq).merged_into is None and identity.twin_of(txn, items.load(txn, seq)):
+                edit_item(txn, seq, later)
+                derived.refresh(txn, [seq])
                 self.kept[seq] = _WOULD_DUPLICATE
 
-    def _refresh(self, seqs: Collection[int]) -> None:
-        for seq in sorted(self._roots(seqs).union(seqs)):
-            derived.refresh(self.txn, seq)
-
-    def _roots(self, seqs: Collection[int]) -> set[int]:
-        return {items.root_of(self.txn, seq) for seq in seqs}
-
     def _withdraw(self, table: str, where: str, *parameters: object) -> None:
-        columns = ("seq",) if table == "items" else BY_NAME[table].item_columns
-        for column in columns:
+        for column in BY_NAME[table].item_columns:
             sql = f"SELECT DISTINCT {column} FROM {table} WHERE withdrawn_by IS NULL AND {where}"
             self._touched.update(filter(None, self.txn.column(sql, parameters)))
         self.counts[table] += self._mark_withdrawn(table, where, *parameters)
 
     def _withdraw_edits(self, where: str, *parameters: object) -> None:
-        sql = f"SELECT DISTINCT target, target_seq FROM edits WHERE withdrawn_by IS NULL AND {where}"
-        edited = self.txn.rows(sql, parameters)
+        txn = self.txn
+        edited = {}
+        for table in edits.PATCHED_COLUMNS:
+            patched = f"SELECT target_seq FROM edits WHERE target = '{table}' AND withdrawn_by IS NULL AND {where}"
+            edited[table] = txn.column(f"{edits.live_seqs(table)} AND seq IN ({patched})", parameters)
         self._mark_withdrawn("edits", where, *parameters)
-        for table, seq in edited:
-            if table == "items":
-                self._replay_item_edits(seq)
-            elif table == "profile" or not self.txn.get(RELATIONS, seq).withdrawn_by:
-                self._replay_edits(table, seq)
+        for table, seqs in edited.items():
+            self.counts["edits"] += len(seqs)
+            for batch in batches(seqs):
+                lost = edits.replay(txn, table, batch)
+                if table == "items":
+                    self._note_lost(lost)
+        self._edited.update(edited["items"])
+
+    def _note_lost(self, lost_by_item: Mapping[int, Patch]) -> None:
+        for seq, lost in lost_by_item.items():
+            self._columns_changed.update(lost)
+            if lost.get("merged_into"):
+                # Undoing a merge may well restore two items that look alike: that is what was asked for.
+                self._edited.add(lost["merged_into"])
+            elif identity_lost := {field: lost[field] for field in IDENTITY_FIELDS if field in lost}:
+                self._identity_lost[seq] = identity_lost
 
     def _mark_withdrawn(self, table: str, where: str, *parameters: object) -> int:
         """Return how many were live."""
         sql = f"UPDATE {table} SET withdrawn_by = ? WHERE withdrawn_by IS NULL AND {where}"
         return self.txn.conn.execute(sql, (self.txn.change(), *parameters)).rowcount
-
-    def _replay_edits(self, table: str, seq: int) -> None:
-        edits.replay(self.txn, table, seq)
-        self.counts["edits"] += 1
-
-    def _replay_item_edits(self, seq: int) -> None:
-        before = self.txn.get(ITEMS, seq)
-        if before.withdrawn_by:
-            return
-        self._replay_edits("items", seq)
-        self._touched.add(seq)
-        if before.merged_into:
-            # Undoing a merge may well restore two items that look alike: that is what was asked for.
-            self._touched.add(before.merged_into)
-        elif _identity_lost(before, self.txn.get(ITEMS, seq)):
-            self._renamed[seq] = before
-
-
-def _identity_lost(before: ItemRow, after: ItemRow) -> Patch:
-    """The patch that would give an item back the identity that it had."""
-    return {field: before.value_of(field) for field in _IDENTITY if before.value_of(field) != after.value_of(field)}
 
 
 def _shown_as_one(txn: Txn, target: Target) -> list[int]:

@@ -95,9 +95,9 @@ def _request(sent: ImportItems, paths: Sequence[Path]) -> importing.Request:
 def _import(call: Call, request: importing.Request) -> Imported:
     warnings: list[str] = []
     call.report_progress(0, None, "Reading")
-    save = importing.read(request, call.track, warnings.append)
+    prepare = importing.read(request, call.track, warnings.append)
     call.check_cancelled()
-    with importing.opened(call.memory.path, request, call.memory.clock) as memory:
+    with importing.prepared(call.memory.path, request, prepare, call.memory.clock) as (memory, save):
         with importing.transaction(memory, request) as txn:
             result = _save_once(call, txn, request, save, warnings)
             # This takes long too, and a call that is cancelled meanwhile must still save nothing.

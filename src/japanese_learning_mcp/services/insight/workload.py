@@ -5,7 +5,7 @@ import statistics
 
 from japanese_learning_mcp.clock import DAY, days_between
 from japanese_learning_mcp.services.review_service import INTERVAL_SECONDS
-from japanese_learning_mcp.services.state import derived, due_dates
+from japanese_learning_mcp.services.state import due_dates, histories
 from japanese_learning_mcp.services.study.queue import overdue_count
 from japanese_learning_mcp.store.txn import Txn
 
@@ -69,7 +69,7 @@ def fsrs_outlook(txn: Txn) -> str:
     waits = []
     for seq in sample:
         # An item that has its date from Anki may have no review.
-        schedule = due_dates.Schedule(derived.history_of(txn, seq), txn.profile)
+        schedule = due_dates.Schedule(histories.of_item(txn, seq), txn.profile)
         if schedule.reviews:
             trace = schedule.trace
             waits.append(days_between(trace.last_day, trace.due_day))

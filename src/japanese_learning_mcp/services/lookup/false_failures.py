@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from japanese_learning_mcp.models.results import Affected
-from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.services.state import histories
 from japanese_learning_mcp.store.txn import Txn
 
 WARNING = (
@@ -14,12 +14,12 @@ WARNING = (
 
 
 def ids_of(txn: Txn, seq: int) -> frozenset[str]:
-    return derived.history_of(txn, seq).excused
+    return histories.of_item(txn, seq).excused
 
 
 def listed(txn: Txn, seq: int, known: Set[str]) -> list[Affected]:
     """Those that are not among `known`. Undoing a review takes its mistake along, so the two are one row."""
-    history = derived.history_of(txn, seq)
+    history = histories.of_item(txn, seq)
     new = history.excused - known
     reviews = {review.seq: review for review in history.reviews if review.id in new}
     filed = {mistake.review: mistake.id for mistake in history.mistakes}

@@ -24,6 +24,7 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _QUALIFIED = re.compile(rf"(?:({'|'.join(ITEM_TYPES)}):)?(.+?)(?:\[([^\[\]]+)\])?", re.IGNORECASE | re.DOTALL)
 _WORD_TYPES = [item_type for item_type in ITEM_TYPES if item_type not in CHARACTER_TYPES]
 _CANDIDATES_SHOWN = 8
+_MOST_NAMESAKES_WITHOUT_A_READING = 50
 _DESCRIBED_WIDTH = 30
 
 
@@ -101,7 +102,7 @@ def named(txn: Txn, expression: str, item_types: Sequence[str], reading: str | N
 
     An item's own spelling comes before another's further or merged one, unless their readings tell them apart.
     """
-    found = _namesakes(txn, expression, item_types)
+    found = _namesakes(txn, expression, item_types, reading)
     if len(found) < 2:
         return found
     found = [item for item in found if _is_read_as(txn, item, reading)] or found
@@ -122,7 +123,7 @@ def not_ruled_out(txn: Txn, namesakes: Iterable[Item], reading: str | None) -> l
 
 def twin_of(txn: Txn, item: Item) -> Item | None:
     """Another item that upsert could not tell from this one."""
-    for other in _namesakes(txn, item.expression, [item.item_type]):
+    for other in _namesakes(txn, item.expression, [item.item_type], item.reading):
         if other.seq == item.seq or not _is_spelled(other, item.expression):
             continue
         same_reading = share_a_reading(item.reading, other.reading) or not (item.reading or other.reading)
@@ -145,9 +146,17 @@ def _described(txn: Txn, item: Item) -> str:
     return f"{name} ({', '.join(about)})"
 
 
-def _namesakes(txn: Txn, expression: str, item_types: Sequence[str]) -> list[Item]:
+def _namesakes(txn: Txn, expression: str, item_types: Sequence[str], reading: str | None) -> list[Item]:
+    """Of very many, the first few and those that `reading` does not rule out, so that each new one costs the same."""
     names = [keys.name_key(item_type, expression) for item_type in item_types]
-    return items.load_many(txn, keys.find(txn, keys.NAME, names))
+    readings = reading_alternatives(reading)
+    limit = _CANDIDATES_SHOWN if readings else _MOST_NAMESAKES_WITHOUT_A_READING
+    seqs = keys.first_named(txn, names, limit)
+    if len(seqs) >= limit:
+        seqs += keys.find(txn, keys.UNREAD, names)
+        for each in readings:
+            seqs += keys.named_and_read(txn, names, [each, each + "する", each.removesuffix("する")])
+    return items.load_many(txn, sorted(set(seqs)))
 
 
 def _is_spelled(item: Item, expression: str) -> bool:

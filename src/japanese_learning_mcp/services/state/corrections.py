@@ -37,6 +37,9 @@ def excused(history: History, edits: Mapping[int, Sequence[Edit]]) -> frozenset[
 
     `edits` has those of each item of the family, the withdrawn ones too, in order.
     """
+    corrected = [field for field in ANSWER_FIELDS if _had_another_value(history.item, field, edits)]
+    if not corrected:
+        return frozenset()
     productive = {review.seq for review in history.reviews if review.review_type in PRODUCTIVE_SKILLS}
     found = []
     for event in wrong_answers(history):
@@ -45,13 +48,18 @@ def excused(history: History, edits: Mapping[int, Sequence[Edit]]) -> frozenset[
         else:
             wanted_japanese = event.review in productive or event.activity_type in ("speaking", "writing")
         # There the answer is another word, even if a Japanese or Chinese meaning happens to hold it.
-        fields = ["reading"] if wanted_japanese and has_japanese(event.user_answer or "") else ANSWER_FIELDS
+        fields = ["reading"] if wanted_japanese and has_japanese(event.user_answer or "") else corrected
         if any(_is_excused(event, field, history.item, edits[event.item or 0]) for field in fields):
             found.append(event)
     # Only the mistake has the expected answer that excuses a sentence, and its review goes with it.
     filing = {event.review for event in found if isinstance(event, Mistake)}
     found += [review for review in history.reviews if review.seq in filing]
     return frozenset(event.id for event in found)
+
+
+def _had_another_value(item: ItemRow, field: str, edits: Mapping[int, Sequence[Edit]]) -> bool:
+    values = {edit.patch.get(field) for log in edits.values() for edit in log}
+    return bool(values - {None, item.value_of(field)})
 
 
 def _is_excused(event: Review | Mistake, field: str, item: ItemRow, edits: Sequence[Edit]) -> bool:

@@ -28,8 +28,11 @@ class _Cause(NamedTuple):
 def follow_up_of(history: History, passes: Sequence[Review], next_skill: Skill) -> FollowUp | None:
     """The newest cause that no pass has answered. It is also the last to expire."""
     causes = [*_focus(history, next_skill), *_slips(history), *_failed_and_pushed_out(history)]
+    if not causes:
+        return None
     causes.sort(key=attrgetter("follow_up.at", "change"))
-    unanswered = (cause.follow_up for cause in reversed(causes) if not _is_answered(cause, passes))
+    later_passes = _Passes(passes)
+    unanswered = (cause.follow_up for cause in reversed(causes) if not later_passes.answer(cause))
     newest = next(unanswered, None)
     if newest is None or newest.reason != "focus":
         return newest
@@ -40,13 +43,21 @@ def follow_up_of(history: History, passes: Sequence[Review], next_skill: Skill) 
     return newest
 
 
-def _is_answered(cause: _Cause, passes: Sequence[Review]) -> bool:
-    at = cause.follow_up.at
-    return any(review.comes_after(at, cause.change) and _shows_any(review, cause.ended_by) for review in passes)
+class _Passes:
+    """Tells whether a cause has been answered, in a time that does not grow with the history."""
 
+    def __init__(self, passes: Sequence[Review]) -> None:
+        self._earlier = list(passes)
+        # For each skill, the last change that saved a pass in it, among those looked at so far.
+        self._last_change: dict[Skill, int] = dict.fromkeys(SKILLS, 0)
 
-def _shows_any(review: Review, skills: Sequence[Skill]) -> bool:
-    return any(skill in skills for skill in shown_by(review.review_type, review.context))
+    def answer(self, cause: _Cause) -> bool:
+        """Whether a pass was no earlier than the cause, and was saved later. Ask about the newest cause first."""
+        while self._earlier and self._earlier[-1].at >= cause.follow_up.at:
+            review = self._earlier.pop()
+            for skill in shown_by(review.review_type, review.context):
+                self._last_change[skill] = max(self._last_change[skill], review.change)
+        return any(self._last_change[skill] > cause.change for skill in cause.ended_by)
 
 
 def _focus(history: History, next_skill: Skill) -> Iterator[_Cause]:
@@ -80,7 +91,7 @@ def _failed_and_pushed_out(history: History) -> Iterator[_Cause]:
     for review in history.reviews:
         if review.passed:
             for skill, failure in waiting.items():
-                if not _shows_any(review, [skill]):
+                if skill not in shown_by(review.review_type, review.context):
                     pushed_out[skill] = failure
             waiting.clear()
         elif review.id not in history.excused:

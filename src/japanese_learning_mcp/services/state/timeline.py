@@ -17,8 +17,11 @@ from japanese_learning_mcp.store.rows import AnkiEvent, Event, ItemRow, Review
 from .item_history import History
 
 E = TypeVar("E", bound=Event)
+# A change, and a time that it stored.
+Moment = tuple[int, int]
 
 _SITTING_SECONDS = 6 * clock.HOUR
+_moment_of = attrgetter("change", "at")
 
 
 class Entry(NamedTuple):
@@ -28,32 +31,28 @@ class Entry(NamedTuple):
     timezone: str
 
 
-class Moment(NamedTuple):
-    change: int
-    at: int
-
-
 def moments_of(history: History) -> list[Moment]:
     """Every time that replay compares with another, in order of entry."""
     item = history.item
-    moments = [Moment(item.status_change, item.status_at)]
+    moments = [(item.status_change, item.status_at)]
     if item.focus_change and item.focus_at:
-        moments.append(Moment(item.focus_change, item.focus_at))
+        moments.append((item.focus_change, item.focus_at))
     for events in (history.reviews, history.settings, history.mistakes, history.anki_events):
-        moments += [Moment(event.change, event.at) for event in events]
+        moments += map(_moment_of, events)
     return sorted(moments)
 
 
 def runs_forward(moments: Sequence[Moment]) -> bool:
-    return all(earlier.at <= later.at for earlier, later in pairwise(moments))
+    times = [at for _, at in moments]
+    return times == sorted(times)
 
 
 def corrected(history: History, entries: Mapping[int, Entry]) -> History:
     """`entries` has every change of `moments_of`. An event that was only entered late stays where it is."""
     # A caller may date an event a few minutes ahead, which is the same fault in another clock.
     said = {change: entry.made_at for change, entry in entries.items()}
-    for moment in moments_of(history):
-        said[moment.change] = max(said[moment.change], moment.at)
+    for change, at in moments_of(history):
+        said[change] = max(said[change], at)
     reviewing = sorted({review.change for review in history.reviews})
     true_times = _fitted(said, _agreeing_with_last(_last_of_each_sitting(reviewing, said), said))
     if true_times == said:

@@ -34,7 +34,7 @@ def submit_review(txn: Txn, sent: SubmitReview, at: int | None = None) -> Review
         dropped_warning = mistake_service.itself_warning(item, sent.confused_with, other)
         if not dropped_warning or _has_wrong_answer(txn, item, sent):
             mistake = _file_mistake(txn, item, sent, other, review, at)
-    derived.refresh_state(txn, item.seq)
+    derived.refresh_state(txn, [item.seq])
     item = items.load(txn, item.seq)
     return {
         "action": "recorded",

@@ -1,39 +1,28 @@
 """Saving what was read from a file. An import fills gaps and adds; it overwrites nothing of the learner's."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
 
 from japanese_learning_mcp.importers.parsed import Entry, Parsed
 from japanese_learning_mcp.invocation import command_line
-from japanese_learning_mcp.japanese.normalize import fold, normalize_expression, share_a_reading
-from japanese_learning_mcp.models.command_results import Conflict, ImportReport, Mended, Skipped
+from japanese_learning_mcp.japanese.normalize import fold, share_a_reading
+from japanese_learning_mcp.models.command_results import Conflict, ImportReport, Skipped
 from japanese_learning_mcp.services.insight import workload
 from japanese_learning_mcp.services.state import derived
 from japanese_learning_mcp.services.study.queue import queue_at
 from japanese_learning_mcp.store import edits
 from japanese_learning_mcp.store.edits import Patch
-from japanese_learning_mcp.store.examples import examples_of, same_example, store_example
-from japanese_learning_mcp.store.item_edits import create_item, edit_item, status_patch, tags_patch
+from japanese_learning_mcp.store.item_edits import status_patch
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
 
-from . import mending, preview
+from . import mending, new_items, preview, staging
 from .anki_history import HistorySaver
-from .entry_identity import AFFIX_LABEL, Ambiguous, ItemFinder
-from .listed_identity import ListedItemFinder
-
-# Past the page cache SQLite starts writing to the file, and from then on readers have to wait.
-_CACHE_KIB = 512_000
-
-
-class Overrides(NamedTuple):
-    """What the import's own options set on every entry."""
-
-    status: str | None = None
-    item_type: str | None = None
-    jlpt_level: str | None = None
-    tags: tuple[str, ...] = ()
+from .entry_identity import Ambiguous
+from .listed_identity import finder_for
+from .new_items import Overrides
+from .staging import Row, Staged
+from .visits import Visit, Visits
 
 
 def switch_command() -> str:
@@ -41,14 +30,22 @@ def switch_command() -> str:
     return command_line("profile", "--scheduler", "fsrs")
 
 
-def save_entries(txn: Txn, parsed: Parsed, entries: Iterable[Entry], overrides: Overrides) -> ImportReport:
-    """Save `entries`, which are those of `parsed` seen through a progress bar, and report."""
-    txn.conn.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    importer = _ListImporter(txn, overrides) if parsed.is_built_in else _Importer(txn, overrides)
-    for entry in entries:
-        importer.save(entry)
+def _nothing() -> None:
+    pass
+
+
+def save_entries(
+    txn: Txn, parsed: Parsed, overrides: Overrides, staged: Staged | None = None, tick: Callable[[], object] = _nothing
+) -> ImportReport:
+    """Save the entries, and report. `tick` is called for each that was not staged."""
+    importer = (_ListImporter if parsed.is_built_in else _Importer)(txn, parsed, overrides)
+    rows = importer.take_in(staged) if staged else map(Row, parsed.entries)
+    for row in rows:
+        importer.save(row)
+        tick()
+    importer.visits.finish()
     warnings = [*parsed.warnings, *importer.finder.report()]
-    if mended := mending.summary(importer.mended):
+    if mended := mending.summary(importer.visits.mended):
         warnings.insert(0, mended)
     if count := importer.history.undatable_reviews:
         warnings.append(f"{count:,} reviews were left out: they are dated in the future or before 1971.")
@@ -59,7 +56,7 @@ def save_entries(txn: Txn, parsed: Parsed, entries: Iterable[Entry], overrides: 
         "updated": importer.actions["updated"],
         "unchanged": importer.actions["unchanged"],
         "reviews": importer.history.counts["reviews"],
-        "mended": importer.mended,
+        "mended": importer.visits.mended,
         "due_count": queue_at(txn, txn.now).due_count(),
         "conflicts": importer.conflicts,
         "skipped": [*parsed.skipped, *importer.skipped],
@@ -88,58 +85,51 @@ def _each_once(names: Iterable[str]) -> str:
 
 
 class _Importer:
-    def __init__(self, txn: Txn, overrides: Overrides) -> None:
+    def __init__(self, txn: Txn, parsed: Parsed, overrides: Overrides) -> None:
         self.txn = txn
         self.overrides = overrides
-        self.finder = ItemFinder(txn)
-        self.actions: Counter[str] = Counter()
+        self.finder = finder_for(txn, parsed)
         self.history = HistorySaver(txn)
-        self.mended: Mended = {"previews": 0, "scores": 0, "dates": 0, "resets": 0}
+        self.visits = Visits(txn)
+        self.actions: Counter[str] = Counter()
         self.conflicts: list[Conflict] = []
         self.skipped: list[Skipped] = []
 
-    def save(self, entry: Entry) -> None:
-        if self.overrides.item_type:
-            entry.item_type = self.overrides.item_type
-            entry.is_type_guessed = False
-        entry.jlpt_level = self.overrides.jlpt_level or entry.jlpt_level
-        entry.tags += self.overrides.tags
+    def take_in(self, staged: Staged) -> list[Row]:
+        """Return the rows that are still to be saved."""
+        created, rest = staging.take_in(self.txn, staged)
+        self.actions["created"] += len(created)
+        for entry in created:
+            self.history.count_staged(entry, staged.blueprint.now)
+        return rest
+
+    def save(self, row: Row) -> None:
+        entry = row.entry
+        self.overrides.apply_to(entry)
         try:
             stored = self.finder.item_of(entry)
         except Ambiguous as reason:
             self.skipped.append({"file": entry.file, "row": entry.row, "reason": str(reason), "text": entry.expression})
             return
         if stored is None:
-            self._create(entry)
+            derived.refresh(self.txn, [new_items.create(self.history, entry, self.overrides.status, row.place)])
+            self.actions["created"] += 1
         else:
-            self._update(entry, stored)
+            self._update(entry, stored, self.visits.to(stored))
 
-    def _create(self, entry: Entry) -> None:
-        patch: Patch = {"item_type": entry.item_type, "expression": entry.expression, **entry.fields}
-        patch |= {"jlpt_level": entry.jlpt_level, "source": entry.source}
-        patch |= tags_patch([], entry.tags)
-        patch |= _spellings_patch([entry.expression], entry.spellings)
-        usual_status = "learning" if entry.is_begun else "backlog"
-        seq = create_item(self.txn, patch, self.overrides.status or entry.status or usual_status)
-        if entry.example:
-            store_example(self.txn, seq, entry.example, entry.example_translation, entry.example_source)
-        self.history.save_new(seq, entry)
-        derived.refresh(self.txn, seq)
-        self.actions["created"] += 1
-
-    def _update(self, entry: Entry, stored: Item) -> None:
+    def _update(self, entry: Entry, stored: Item, visit: Visit) -> None:
         patch = self._gaps(entry, stored)
-        edit_item(self.txn, stored.seq, patch)
-        if not patch and stored.source != entry.source:
+        visit.edit(patch)
+        added_tags = visit.add_tags(entry.tags)
+        if not (patch or added_tags) and stored.source != entry.source:
             # This file needs the item too, so undoing the one that first brought it must leave it.
-            edits.restate(self.txn, "items", stored.seq, {})
-        added_example = self._add_example(stored.seq, entry)
-        written = self._update_history(entry, stored)
-        if patch or written:
-            derived.refresh(self.txn, stored.seq)
-        if written:
-            mending.count(self.txn, self.mended, stored, written)
-        self.actions["updated" if patch or added_example or written else "unchanged"] += 1
+            visit.restate()
+        added_example = self._add_example(entry, visit)
+        written = self.history.save_unseen(visit.history, entry)
+        visit.written += written
+        if written and not self.overrides.status:
+            visit.edit(mending.status_patch_for(self.txn, stored, entry, visit.written))
+        self.actions["updated" if patch or added_tags or added_example or written else "unchanged"] += 1
 
     def _gaps(self, entry: Entry, stored: Item) -> Patch:
         """The patch for what the item lacks. A value that differs is reported instead."""
@@ -154,40 +144,16 @@ class _Importer:
                 patch[field] = value
             elif not _agree(field, stored.value_of(field), value):
                 self.conflicts.append(_conflict(entry, stored, field, value))
-        # Anki's tags hold no spaces, so one that went there comes back with underscores.
-        exported = {tag.replace(" ", "_") for tag in stored.tags}
-        if unseen_tags := [tag for tag in entry.tags if tag not in exported]:
-            patch |= tags_patch(stored.tags, unseen_tags)
         if entry.spellings:
-            patch |= _spellings_patch(stored.names, [entry.expression, *entry.spellings])
+            patch |= new_items.spellings_patch(stored.names, [entry.expression, *entry.spellings])
         return patch
 
-    def _add_example(self, seq: int, entry: Entry) -> bool:
-        """Add the sentence, or a translation that it lacks."""
-        if not entry.example:
-            return False
-        same = same_example(self.txn, seq, entry.example)
-        if same and (same.translation or not entry.example_translation):
-            return False
-        source = same.source if same else entry.example_source
-        store_example(self.txn, seq, entry.example, entry.example_translation, source)
-        return True
-
-    def _update_history(self, entry: Entry, stored: Item) -> Counter[str]:
-        """Return what was written."""
-        written = self.history.save_unseen(stored.seq, entry)
-        if written and not self.overrides.status:
-            patch = mending.status_patch_for(self.txn, stored, entry, lost_previews=written["previews"] > 0)
-            edit_item(self.txn, stored.seq, patch)
-        return written
+    def _add_example(self, entry: Entry, visit: Visit) -> bool:
+        return visit.add_example(entry)
 
 
 class _ListImporter(_Importer):
     """A built-in list is not the learner's own data, so where the two differ there is nothing to report."""
-
-    def __init__(self, txn: Txn, overrides: Overrides) -> None:
-        super().__init__(txn, overrides)
-        self.finder = ListedItemFinder(txn)
 
     def _gaps(self, entry: Entry, stored: Item) -> Patch:
         patch = super()._gaps(entry, stored)
@@ -195,15 +161,13 @@ class _ListImporter(_Importer):
         if "source" not in patch:
             # The item keeps its source, and a filter by the list's name finds it too.
             patch |= edits.list_patch("sources", stored.sources, [entry.source])
-        if self.overrides.status == "mastered" and stored.state.status == "backlog":
+        if self.overrides.status == "mastered" and mending.waits(stored):
             patch |= status_patch(self.txn, "mastered")
         return patch
 
-    def _add_example(self, seq: int, entry: Entry) -> bool:
+    def _add_example(self, entry: Entry, visit: Visit) -> bool:
         """The newest example is shown first, and that should stay the learner's."""
-        if not entry.example or examples_of(self.txn, seq):
-            return False
-        return super()._add_example(seq, entry)
+        return not visit.examples and visit.add_example(entry)
 
 
 def _agree(field: str, stored: str, offered: str) -> bool:
@@ -222,12 +186,3 @@ def _conflict(entry: Entry, stored: Item, field: str, offered: str) -> Conflict:
         "stored": stored.value_of(field),
         "incoming": offered,
     }
-
-
-def _spellings_patch(names: Sequence[str], offered: Sequence[str]) -> Patch:
-    """The patch that adds those spellings to an item that it does not go by yet. `names` begins with its own."""
-    if not offered:
-        return {}
-    taken = {normalize_expression(name.removesuffix(AFFIX_LABEL)) for name in names} | {""}
-    fresh = [spelling for spelling in offered if normalize_expression(spelling) not in taken]
-    return edits.list_patch("spellings", names[1:], fresh)

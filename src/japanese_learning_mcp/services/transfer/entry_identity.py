@@ -5,7 +5,7 @@ from japanese_learning_mcp.japanese.normalize import fold, normalize_expression,
 from japanese_learning_mcp.models.terms import MEANING_FIELDS, WORD_LIMIT
 from japanese_learning_mcp.services.lookup import identity
 from japanese_learning_mcp.services.state import derived
-from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store import items, keys
 from japanese_learning_mcp.store.item_edits import edit_item
 from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
@@ -28,6 +28,16 @@ class ItemFinder:
         """The saved item, or None for a new one. Raises `Ambiguous`."""
         return self._owner_of_history(entry) or self._same_item(entry)
 
+    def is_unknown(self, entry: Entry) -> bool:
+        """Whether it is about no saved item, and shares no name with one. This never relabels anything."""
+        names = [keys.name_key(entry.item_type, name) for name in (entry.expression, *entry.spellings)]
+        if keys.is_any_taken(self.txn, keys.NAME, names):
+            return False
+        try:
+            return self.item_of(entry) is None
+        except Ambiguous:
+            return False
+
     def report(self) -> list[str]:
         """The warnings, as the import shows them."""
         return self.warnings
@@ -38,6 +48,8 @@ class ItemFinder:
         if seq is None:
             return None
         owner = items.load(self.txn, seq)
+        if owner.expression == entry.expression:
+            return owner
         # Generated decks can repeat ids, so the item must also have been saved under this spelling once.
         sql = f"SELECT json_extract(patch, '$.expression') FROM edits WHERE target = 'items' AND target_seq {IN_LIST}"
         spellings = self.txn.column(sql, (as_json(items.family(self.txn, owner.seq)),))
@@ -112,7 +124,7 @@ class ItemFinder:
             entry.expression = labelled
         else:
             edit_item(self.txn, stored.seq, {"expression": labelled})
-            derived.refresh(self.txn, stored.seq)
+            derived.refresh(self.txn, [stored.seq])
 
 
 def _share_a_meaning(entry: Entry, item: Item) -> bool:

@@ -1,4 +1,6 @@
-"""The steps of an import, which the command and the tool share: read, then back up and save.
+"""The steps of an import, which the command and the tool share: read, prepare, then back up and save.
+
+Other servers are held up only by the last.
 
 Messages here name the command's flags, as the importers' do.
 """
@@ -22,10 +24,13 @@ from japanese_learning_mcp.models.command_results import ImportReport
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.store.txn import Txn
 
-from . import entries, preview, whole_memory
+from . import entries, preview, staging, whole_memory
+from .new_items import Overrides
 
 T = TypeVar("T")
 Saving = Callable[[Txn], ImportReport]
+# Takes the memory and a scratch folder.
+Preparing = Callable[[Memory, Path], Saving]
 
 OPERATION = "import"
 _FIELD_BY_SHORT_NAME = {"word": "expression", "level": "jlpt_level"}
@@ -55,32 +60,33 @@ class Track(Protocol):
     def __call__(self, things: Iterable[T], doing: str, unit: str) -> Iterable[T]: ...
 
 
-def read(request: Request, track: Track, warn: Callable[[str], None]) -> Saving:
-    """Read and check everything, and return the step that saves it. So servers are held up only for the saving."""
+def read(request: Request, track: Track, warn: Callable[[str], None]) -> Preparing:
+    """Read and check everything, and return the next step."""
     if request.paths and request.lists:
         raise UserError("Import files and built-in lists one after the other, not together. Nothing was imported.")
     if any(map(jsonl.is_export, request.paths)):
         if len(request.paths) > 1:
             raise UserError("A .jsonl export holds a whole memory, so import it on its own.")
         _refuse(request, _FLAGS_FOR_ROWS, "A .jsonl export holds a whole memory, which is imported as it is.")
-        return partial(_save_whole_memory, request, track)
+        return lambda _memory, _folder: partial(_save_whole_memory, request, track)
     tags = tuple(UpdateItems.parse({"add_tags": list(request.tag)}).add_tags or ())
-    overrides = entries.Overrides(request.status, request.item_type, request.jlpt_level, tags)
+    overrides = Overrides(request.status, request.item_type, request.jlpt_level, tags)
     parsed = _read_entries(request, track, warn)
     if not request.dry_run:
         preview.refuse_if_doubted(parsed)
-    return partial(_save_entries, request, track, parsed, overrides)
+    return partial(_stage_entries, request, track, parsed, overrides)
 
 
 @contextmanager
-def opened(database: Path, request: Request, clock: Clock = system_clock) -> Iterator[Memory]:
-    """Connections of the import's own, whose large cache goes with them. A dry run does not even create the file."""
-    if request.dry_run and not database.exists():
-        with scratch_folder() as folder, Memory(folder / config.DB_FILE_NAME, clock) as memory:
-            yield memory
-    else:
+def prepared(
+    database: Path, request: Request, prepare: Preparing, clock: Clock = system_clock
+) -> Iterator[tuple[Memory, Saving]]:
+    """Connections of the import's own, which let go of its scratch files. A dry run does not even create the memory."""
+    with scratch_folder() as folder:
+        if request.dry_run and not database.exists():
+            database = folder / config.DB_FILE_NAME
         with Memory(database, clock) as memory:
-            yield memory
+            yield memory, prepare(memory, folder)
 
 
 @contextmanager
@@ -134,10 +140,22 @@ def chosen_columns(pairs: Iterable[str], warn: Callable[[str], None]) -> dict[st
     return columns
 
 
-def _save_entries(
-    request: Request, track: Track, parsed: Parsed, overrides: entries.Overrides, txn: Txn
-) -> ImportReport:
-    report = entries.save_entries(txn, parsed, track(parsed.entries, "Saving", "rows"), overrides)
+def _stage_entries(
+    request: Request, track: Track, parsed: Parsed, overrides: Overrides, memory: Memory, folder: Path
+) -> Saving:
+    progress = iter(track(parsed.entries, "Saving", "rows"))
+    # One step ahead, since a row is reported as done when the next is asked for.
+    next(progress, None)
+    tick = partial(next, progress, None)
+    staged = staging.stage(memory, parsed, overrides, folder / "annex.db", tick)
+
+    def save(txn: Txn) -> ImportReport:
+        return _with_notes(entries.save_entries(txn, parsed, overrides, staged, tick), request, parsed)
+
+    return save
+
+
+def _with_notes(report: ImportReport, request: Request, parsed: Parsed) -> ImportReport:
     already_saved = report["updated"] + report["unchanged"]
     if request.status and already_saved:
         report["warnings"].append(_status_warning(request.status, parsed, already_saved))

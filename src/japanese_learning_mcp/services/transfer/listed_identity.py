@@ -1,6 +1,6 @@
 """Which saved item a row of a built-in list is about. The learner may have it from a deck that spells it otherwise."""
 
-from japanese_learning_mcp.importers.parsed import Entry
+from japanese_learning_mcp.importers.parsed import Entry, Parsed
 from japanese_learning_mcp.japanese import dictionary, variants
 from japanese_learning_mcp.japanese.normalize import (
     bare,
@@ -19,6 +19,10 @@ from japanese_learning_mcp.syllabus import glosses, words
 from .entry_identity import ItemFinder
 
 _RELABELLED_SHOWN = 3
+
+
+def finder_for(txn: Txn, parsed: Parsed) -> ItemFinder:
+    return ListedItemFinder(txn) if parsed.is_built_in else ItemFinder(txn)
 
 
 class ListedItemFinder(ItemFinder):

@@ -5,7 +5,7 @@ from collections import Counter
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.importers.parsed import Entry
 from japanese_learning_mcp.models.command_results import Mended
-from japanese_learning_mcp.services.state import derived
+from japanese_learning_mcp.services.state import histories
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.edits import Patch
 from japanese_learning_mcp.store.item_edits import status_patch
@@ -13,20 +13,27 @@ from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
 
 
-def status_patch_for(txn: Txn, before: Item, entry: Entry, *, lost_previews: bool) -> Patch:
-    """The status that a first import would give an item that has no review in Anki. Reviews move it by themselves."""
-    if entry.reviews or entry.status:
+def waits(item: Item) -> bool:
+    """Whether it is in the backlog. During an import its row is up to date, while its state may be behind."""
+    return item.chosen_status == item.state.status == "backlog"
+
+
+def status_patch_for(txn: Txn, item: Item, entry: Entry, written: Counter[str]) -> Patch:
+    """The status that a first import would give it. Reviews move it by themselves, unless it came with them."""
+    if entry.status:
         return {}
-    if entry.is_begun and before.state.status == "backlog" and before.state.due_at is None:
+    is_moved = written["reviews"] or entry.reviews or item.state.due_at is not None
+    came_with_them = item.status_change == txn.change_seq
+    if entry.is_begun and waits(item) and (came_with_them or not is_moved):
         return status_patch(txn, "learning") | {"backlog_change": None}
-    if lost_previews and not entry.is_begun and _was_begun_by_previews(txn, before):
+    if written["previews"] and not entry.is_begun and _was_begun_by_previews(txn, item):
         return status_patch(txn, "backlog")
     return {}
 
 
 def _was_begun_by_previews(txn: Txn, item: Item) -> bool:
     """Whether it has its status from an import of reviews, none of which is left."""
-    if item.chosen_status != "learning" or derived.history_of(txn, item.seq).reviews:
+    if item.chosen_status != "learning" or histories.of_item(txn, item.seq).reviews:
         return False
     return txn.exists("SELECT 1 FROM reviews WHERE item = ? AND change = ?", (item.seq, item.status_change))
 
@@ -35,9 +42,11 @@ def count(txn: Txn, mended: Mended, before: Item, written: Counter[str]) -> None
     """Add what was put right in one item. A date that comes with a new review is news, not a mend."""
     mended["previews"] += written["previews"]
     mended["scores"] += written["scores"]
+    if written["reviews"]:
+        return
     old = before.state.due_at
     new = items.outline(txn, before.seq).due_at
-    if written["reviews"] or old == new:
+    if old == new:
         return
     if new is None:
         mended["resets"] += min(written["resets"], 1)
