@@ -7,18 +7,17 @@ from importlib import import_module
 
 import pytest
 
+from released import FIXTURES
 from scripts.surface import surface
-from support import ROOT
 
-RELEASES = sorted((ROOT / "tests" / "fixtures").glob("release*.surface.json"))
 UPPER_BOUNDS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 LOWER_BOUNDS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 ACCEPTED_COUNTS = {None: [None, "?", "+", "*"], "?": ["?", "*"], "+": ["+", "*"]}
 present_surface = cache(surface)
 
 
-def released(path):
-    return json.loads(path.read_text(encoding="utf-8"))
+def surface_of(number):
+    return json.loads((FIXTURES / f"release{number}.surface.json").read_text(encoding="utf-8"))
 
 
 def breaks(old, new):
@@ -120,10 +119,9 @@ def newly_required(where, old, new):
             yield f"{where} {name} is newly required"
 
 
-def test_every_release_is_still_offered_whole():
-    assert RELEASES
-    for path in RELEASES:
-        assert list(breaks(released(path), present_surface())) == [], path.name
+@pytest.mark.parametrize("release", [1, 2])
+def test_every_release_is_still_offered_whole(release):
+    assert list(breaks(surface_of(release), present_surface())) == []
 
 
 def test_the_public_python_names_are_there():
@@ -177,12 +175,12 @@ def with_change(original, path, value):
     ],
 )  # fmt: skip
 def test_each_kind_of_break_is_noticed(path, value, complaint):
-    first = released(RELEASES[0])
+    first = surface_of(1)
     assert list(breaks(first, with_change(first, path, value))) == [complaint]
 
 
 def test_a_lost_resource_is_noticed():
-    first = released(RELEASES[0])
+    first = surface_of(1)
     later = copy.deepcopy(first)
     del later["core"]["resources"]["japanese://stats"]
     assert list(breaks(first, later)) == ["core japanese://stats is gone"]
@@ -200,5 +198,5 @@ def test_a_lost_resource_is_noticed():
     ],
 )
 def test_offering_more_is_no_break(path, value):
-    first = released(RELEASES[0])
+    first = surface_of(1)
     assert list(breaks(first, with_change(first, path, value))) == []
