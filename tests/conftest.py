@@ -73,6 +73,12 @@ def tutor(database, clock):
     assert discrepancies(database) == []
 
 
+@pytest.fixture
+def no_browser(monkeypatch):
+    """A worksheet then stays a web page."""
+    monkeypatch.setenv("JAPANESE_LEARNING_MCP_BROWSER", "no-such-browser")
+
+
 @pytest.fixture(scope="module")
 def browser():
     """It reaches loopback alone, where it also finds the tests' stand-in for a tunnel."""

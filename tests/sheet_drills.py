@@ -15,6 +15,7 @@ from japanese_learning_mcp.services.worksheet.selection import worksheet
 from sheet_judge import KANJI, Row, glosses, simplified
 
 GROUP_SIZE = 24
+_SHEET_SIZE = 20
 # Neighbours in these orders share a meaning, a sound or a kanji, so they get in each other's way.
 ORDERS = {
     "meaning": lambda entry: entry.fields.get("meaning_en", "").lower(),
@@ -30,7 +31,6 @@ class Drilled(NamedTuple):
     # The word of each question, in order.
     asked: list[Row]
     questions: list
-    is_full: bool
 
 
 def row_of(entry, language):
@@ -73,13 +73,13 @@ def save_as_due(tutor, entries, skill_of):
         save_entries(txn, Parsed(is_built_in=True), entries, Overrides())
 
 
-def drill(tutor, tag, size=20):
+def drill(tutor, tag):
     with tutor.memory.transaction() as txn:
-        sheet = worksheet(txn, GetDueReviews(tag=tag), size)
+        sheet = worksheet(txn, GetDueReviews(tag=tag), _SHEET_SIZE)
         questions = [question for _, question in numbered(sheet)]
         asked = []
         for question in questions:
             item = identity.resolve(txn, question.reference)
             meaning = item.value_of(f"meaning_{sheet.language}") or item.meaning_en or ""
             asked.append(Row(item.item_type, item.expression, item.reading or "", meaning))
-    return Drilled(render_worksheet(sheet), asked, questions, sheet.is_full)
+    return Drilled(render_worksheet(sheet), asked, questions)

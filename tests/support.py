@@ -29,8 +29,10 @@ from japanese_learning_mcp.services.transfer.notebook import read_notebook
 
 ROOT = Path(__file__).parents[1]
 # Real word lists and decks, which are not ours to ship. Tests that need them skip without them.
-REAL_DATA = Path(os.environ.get("JAPANESE_LEARNING_MCP_TEST_DATA") or ROOT.parent / "shared" / "data")
+REAL_DATA = Path(os.environ.get("JAPANESE_LEARNING_MCP_TEST_DATA") or ROOT / "data" / "real")
 needs_real_data = pytest.mark.skipif(not REAL_DATA.is_dir(), reason="no folder of real word lists and decks")
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
+MARKUP = '</script><img src=x onerror="window.attacked=1">{{7*7}}<!--'
 TOOLS = {tool.name: tool for tool in (*CORE_TOOLS, *TUTOR_TOOLS)}
 
 
@@ -43,6 +45,12 @@ def batches(rows):
     """The rows in lists as long as one `record_session` takes."""
     for start in range(0, len(rows), SESSION_ROW_LIMIT):
         yield rows[start : start + SESSION_ROW_LIMIT]
+
+
+def form_cases(table):
+    """A test case for each line of a word, its reading and its forms."""
+    rows = [line.split() for line in table.strip().splitlines()]
+    return [pytest.param(word, reading, forms, id=word) for word, reading, *forms in rows]
 
 
 def instant(text):

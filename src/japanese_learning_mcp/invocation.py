@@ -24,6 +24,11 @@ def command_line_on(database: Path, *arguments: str) -> str:
     return _line(arguments, database)
 
 
+def flag_for(argument: str) -> str:
+    """`--item-type` for a tool's `item_type`."""
+    return "--" + argument.replace("_", "-")
+
+
 def how_to_upgrade() -> str:
     """A sentence without its full stop. It says which copy is too old, since several may share one memory."""
     if is_bundle():

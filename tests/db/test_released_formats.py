@@ -11,8 +11,7 @@ from japanese_learning_mcp.services.memory import Memory
 from released import FIXTURES, answers_of, assert_whole, within, write_database
 from support import Clock, discrepancies, sql, stored_items, tutor_on
 
-FORMATS = (1, 2)
-each_format = pytest.mark.parametrize("version", FORMATS)
+each_format = pytest.mark.parametrize("version", [1, 2])
 format_2 = pytest.mark.parametrize("version", [2])
 
 

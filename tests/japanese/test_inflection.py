@@ -3,6 +3,7 @@
 import pytest
 
 from japanese_learning_mcp.japanese.inflection import ICHIDAN, classes_by_shape
+from support import form_cases
 
 FORMS = """
 書く かく 書きます 書きません 書きました 書きませんでした 書かない 書かなかった 書いた 書いて 書ける 書けない 書かれる 書かせる 書かす 書かされる 書かせられた 書けば 書いたら 書こう 書け 書き 書くな 書きたい 書いている 書いてる 書いちゃった 書いとく 書かなきゃ 書かなくちゃ 書かず 書きながら 書きゃ 書かなければならない かいた 書いたり 書きましょう 書くまい 書かん
@@ -51,23 +52,17 @@ MUST_NOT_MATCH = """
 """
 
 
-def cases(table):
-    for line in table.strip().splitlines():
-        word, reading, *forms = line.split()
-        yield pytest.param(word, reading, forms, id=word)
-
-
 def finds(tutor, form):
     return any(item["match"] in ("reading", "form") for item in tutor.search_items(query=form)["items"])
 
 
-@pytest.mark.parametrize(("word", "reading", "forms"), list(cases(FORMS)))
+@pytest.mark.parametrize(("word", "reading", "forms"), form_cases(FORMS))
 def test_every_form_finds_its_word(tutor, word, reading, forms):
     tutor.save(word, reading)
     assert [form for form in forms if not finds(tutor, form)] == []
 
 
-@pytest.mark.parametrize(("word", "reading", "forms"), list(cases(MUST_NOT_MATCH)))
+@pytest.mark.parametrize(("word", "reading", "forms"), form_cases(MUST_NOT_MATCH))
 def test_another_words_form_does_not(tutor, word, reading, forms):
     tutor.save(word, reading)
     assert [form for form in forms if finds(tutor, form)] == []

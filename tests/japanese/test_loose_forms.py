@@ -3,6 +3,7 @@
 import pytest
 
 from japanese_learning_mcp.japanese import dictionary, loose_forms
+from support import form_cases
 
 BY_THE_TABLES = """
 高い たかい たけー たけぇ 高ぇ 高っ たかーい 高〜い 高ぁい 高けえ たっけえな 高くねえ 高かねえ 高うございます たこうて 高き 高からず
@@ -47,12 +48,6 @@ OTHER_WORDS = """
 """
 
 
-def cases(table):
-    for line in table.strip().splitlines():
-        word, reading, *forms = line.split()
-        yield pytest.param(word, reading, forms, id=word)
-
-
 def finds(tutor, form):
     return any(item["match"] == "form" for item in tutor.search_items(query=form)["items"])
 
@@ -69,19 +64,19 @@ def without_sudachi(monkeypatch):
     forget()
 
 
-@pytest.mark.parametrize(("word", "reading", "forms"), [*cases(BY_THE_TABLES), *cases(BY_THE_DICTIONARY)])
+@pytest.mark.parametrize(("word", "reading", "forms"), [*form_cases(BY_THE_TABLES), *form_cases(BY_THE_DICTIONARY)])
 def test_every_form_finds_its_word(tutor, word, reading, forms):
     tutor.save(word, reading)
     assert [form for form in forms if not finds(tutor, form)] == []
 
 
-@pytest.mark.parametrize(("word", "reading", "forms"), list(cases(BY_THE_TABLES)))
+@pytest.mark.parametrize(("word", "reading", "forms"), form_cases(BY_THE_TABLES))
 def test_most_need_no_dictionary(tutor, without_sudachi, word, reading, forms):
     tutor.save(word, reading)
     assert [form for form in forms if not finds(tutor, form)] == []
 
 
-@pytest.mark.parametrize(("word", "reading", "forms"), list(cases(OTHER_WORDS)))
+@pytest.mark.parametrize(("word", "reading", "forms"), form_cases(OTHER_WORDS))
 def test_another_word_or_a_wrong_conjugation_does_not(tutor, word, reading, forms):
     tutor.save(word, reading)
     assert [form for form in forms if finds(tutor, form)] == []

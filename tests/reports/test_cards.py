@@ -5,12 +5,10 @@ import time
 import pytest
 
 from chat import BUNDLE, VOICE, Chat, line_to
-from support import Clock, Process, save_lists, sql
+from support import MARKUP, PHONE, Clock, Process, save_lists, sql
 
-PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 WORDS = [("橋", "はし", "bridge"), ("川", "かわ", "river"), ("海", "うみ", "sea"), ("空", "そら", "sky")]
 NO_VOICE = "speechSynthesis.getVoices = () => []"
-MARKUP = '</script><img src=x onerror="window.attacked=1">{{7*7}}<!--'
 
 
 @pytest.fixture

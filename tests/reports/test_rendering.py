@@ -1,6 +1,6 @@
 import pytest
 
-MARKUP = '</script><img src=x onerror="window.attacked=1">{{7*7}}<!--'
+from support import MARKUP
 
 
 @pytest.mark.parametrize("command", ["dashboard", "worksheet"])

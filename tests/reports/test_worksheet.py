@@ -153,8 +153,7 @@ def test_the_pdf_is_a4_with_the_key_on_its_own_page(tutor, cli, tmp_path):
     assert "(A4)" in subprocess.check_output(["pdfinfo", pdf], encoding="utf-8")
 
 
-def test_without_a_browser_the_message_points_to_the_html(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("JAPANESE_LEARNING_MCP_BROWSER", "no-such-browser")
+def test_without_a_browser_the_message_points_to_the_html(cli, tmp_path, no_browser):
     with pytest.raises(Refused, match=r"Chrome, Edge or Chromium.*w\.html"):
         cli("worksheet", "-o", tmp_path / "w.pdf")
     assert (tmp_path / "w.html").exists()

@@ -13,12 +13,15 @@ from mcp import Client, StdioServerParameters, types
 from japanese_learning_mcp import config
 from japanese_learning_mcp.errors import UserError
 
+# Takes a tool's name and its arguments.
+Call = Callable[..., dict[str, Any]]
+
 _TIMEOUT_SECONDS = 120
 
 
 class Connection(NamedTuple):
     tools: list[str]
-    call: Callable[..., dict[str, Any]]
+    call: Call
 
 
 @contextmanager

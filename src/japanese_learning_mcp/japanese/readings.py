@@ -5,6 +5,7 @@ import unicodedata
 
 from . import dictionary
 from .normalize import bare, fold, is_kana, kanji_in, reading_alternatives, spellings_in, starts_with_tilde
+from .romaji import SAME_SOUND
 
 _LONGEST_WORD = 12
 _SENTENCE = re.compile(r"[。!?、]|.(?:です|でした|ます|ました|ません|ましょう|ください|下さい)[かねよ]?$")
@@ -35,7 +36,6 @@ _LENGTHENED_BY = {
     "えけせてねへめれげぜでべぺぇ": "いえ",
     "おこそとのほもよろをごぞどぼぽぉょ": "うお",
 }
-_SAME_SOUND = str.maketrans("ぢづを", "じずお")
 
 
 def needs_reading(expression: str) -> bool:
@@ -174,7 +174,7 @@ def _sound_alike(first: str, second: str) -> bool:
     if len(first) != len(second):
         return False
     before = ""
-    for ours, theirs in zip(first.translate(_SAME_SOUND), second.translate(_SAME_SOUND), strict=True):
+    for ours, theirs in zip(first.translate(SAME_SOUND), second.translate(SAME_SOUND), strict=True):
         if ours != theirs and not _are_one_long_vowel(before, {ours, theirs}):
             return False
         before = ours

@@ -30,7 +30,7 @@ _LONG_VOWELS = {"a": "あー", "i": "いー", "u": "うー", "e": "えいー", "
 _SMALL_KANA_AFTER_PALATAL = {"a": "ゃ", "u": "ゅ", "e": "ぇ", "o": "ょ"}
 _VOWELS_OUTSIDE_THE_ROWS = dict(zip("やゆよゃゅょわをぁぃぅぇぉ", "auoauoaoaiueo", strict=True))
 _ALSO_WRITTEN = {"を": ["o"], "ん": ["n", "nn"], "ぢ": ["zi"]}
-_SAME_SOUND = str.maketrans("ぢづを", "じずお")
+SAME_SOUND = str.maketrans("ぢづを", "じずお")
 
 
 def _syllables() -> dict[str, list[str]]:
@@ -64,7 +64,7 @@ def tables() -> dict[str, object]:
         "syllables": _SYLLABLES,
         "longVowels": _LONG_VOWELS,
         "vowels": _VOWEL_OF,
-        "sameSound": {chr(kana): chr(same) for kana, same in _SAME_SOUND.items()},
+        "sameSound": {chr(kana): chr(same) for kana, same in SAME_SOUND.items()},
     }
 
 
@@ -118,7 +118,7 @@ def short_sound(hiragana: str) -> str:
     """A reading without vowel length, which is what `tokyo` still tells of とうきょう."""
     kept = ""
     vowel = ""
-    for kana in hiragana.translate(_SAME_SOUND):
+    for kana in hiragana.translate(SAME_SOUND):
         lengthens = kana in _LONG_VOWELS.get(vowel, "ー")
         # Romaji spells out the い of せんせい.
         if not lengthens or (vowel == "e" and kana == "い"):

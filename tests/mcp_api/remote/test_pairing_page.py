@@ -4,9 +4,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from support import PHONE
 from tunnel import proxy
 
-PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 MARKUP = '"><img src=x onerror="window.attacked=1">{{7*7}}\u202e'
 
 

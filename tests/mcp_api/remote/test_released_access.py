@@ -17,10 +17,9 @@ CLIENT_SECRET, SPENT_REFRESH, ACCESS, REFRESH, TABLET = (f"{number:064x}" for nu
 def chat(database):
     """The fixture's OAuth client, ten minutes after it refreshed its tokens."""
     write_database(path_beside(database), "access1.sql")
+    registration = {"client_id": str(UUID(int=1)), "client_secret": CLIENT_SECRET, "redirect_uris": [CALLBACK]}
     with serving(database, Clock(instant("2026-03-04T13:10:00Z")), url="https://tunnel.test") as site:
-        yield Visitor(
-            site, {"client_id": str(UUID(int=1)), "client_secret": CLIENT_SECRET, "redirect_uris": [CALLBACK]}
-        )
+        yield Visitor(site, registration)
 
 
 def test_its_tokens_still_work_and_still_expire(chat):

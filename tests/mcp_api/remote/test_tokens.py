@@ -142,7 +142,7 @@ def test_tokens_do_not_open_another_memory_in_the_same_folder(site, database, cl
         assert [other.admits(token) for token in tokens] == [False, False]
 
 
-def test_no_file_holds_a_token_or_a_code(site, database, cli, tmp_path):
+def test_no_file_holds_a_token_or_a_code(site, cli, tmp_path):
     visitor = site.paired()
     visitor.save("橋")
     hidden = [

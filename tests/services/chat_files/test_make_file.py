@@ -11,10 +11,7 @@ from japanese_learning_mcp.reports import pdf
 from japanese_learning_mcp.services import made_files
 from support import Refused, stored_items, tutor_on
 
-
-@pytest.fixture(autouse=True)
-def no_browser(monkeypatch):
-    monkeypatch.setenv("JAPANESE_LEARNING_MCP_BROWSER", "no such browser")
+pytestmark = pytest.mark.usefixtures("no_browser")
 
 
 @pytest.fixture

@@ -95,10 +95,10 @@ def test_a_kana_is_recalled_in_a_named_script_and_its_twin_is_right(due, only):
     assert (only().directions, only().also_right) == (("in_katakana",), ("ヂ",))
 
 
-def test_the_tutor_is_told_what_else_is_right_and_how_to_record_a_sentence(tutor, due, monkeypatch):
-    monkeypatch.setenv("JAPANESE_LEARNING_MCP_BROWSER", "no-such-browser")
+def test_the_tutor_is_told_what_else_is_right_and_how_to_record_a_sentence(tutor, due, no_browser):
     due("recall", "今晩", "こんばん", "tonight")
     tutor.slip(None, "電車を乗ります", problem="particle", expected_answer="電車に乗ります")
     word, sentence = tutor.make_file(kind="worksheet")["questions"]
     assert word["also_right"] == ["今夜（こんや）"]
-    tutor.record_session(retries=[{"mistake_id": sentence["mistake_id"], "correct": True}])
+    [retry] = tutor.plan_practice()["retries"]
+    assert sentence["mistake_id"] == retry["mistake_id"]

@@ -25,7 +25,7 @@ def question_page(sheet):
     ],
 )
 def test_an_answer_is_never_asked_for_beside_a_text_that_shows_it(
-    tutor, due, sheet, first, kind, word, reading, meaning, other_meaning, tell
+    due, sheet, first, kind, word, reading, meaning, other_meaning, tell
 ):
     skill = "recall" if kind == "word" else "recognition"
     rows = [(skill, word, reading, meaning), ("recall", "某所", "ぼうしょ", other_meaning)]

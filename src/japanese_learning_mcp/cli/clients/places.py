@@ -44,11 +44,11 @@ def has_file(client: str) -> bool:
     return client not in _APP_FOLDERS
 
 
-def is_found(client: str, platform: str = sys.platform) -> bool:
+def is_found(client: str) -> bool:
     """Whether the client has been started on this computer, to judge by the settings that it makes then."""
     if client in _APP_FOLDERS:
-        return (_settings_folder(platform) / _APP_FOLDERS[client]).is_dir()
-    path = config_path(client, platform)
+        return (_settings_folder(sys.platform) / _APP_FOLDERS[client]).is_dir()
+    path = config_path(client)
     if client == "claude-code":
         # Its file lies directly in the home folder.
         return path.is_file()

@@ -3,12 +3,11 @@
 import argparse
 import os
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from japanese_learning_mcp import config
-from japanese_learning_mcp.cli import client
+from japanese_learning_mcp.cli.client import Call, connect
 from japanese_learning_mcp.cli.destinations import output_path
 from japanese_learning_mcp.cli.output import say
 from japanese_learning_mcp.clock import DAY, iso, system_clock
@@ -16,8 +15,6 @@ from japanese_learning_mcp.files import scratch_folder
 from japanese_learning_mcp.invocation import command_line, is_bundle
 
 from .dashboard_command import write_dashboard
-
-Call = Callable[..., dict[str, Any]]
 
 
 class _Word(NamedTuple):
@@ -60,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
     say("A scripted learner and tutor, talking to the real server over stdio. Your own memory is not touched.")
     with scratch_folder() as folder:
         database = folder / "demo.db"
-        with client.connect(database) as server:
+        with connect(database) as server:
             for scene in (_first_chat, _speaking_chat, _new_conversation, _review, _conversation, _reading):
                 scene(server.call)
         write_dashboard(database, page)

@@ -8,6 +8,7 @@ from japanese_learning_mcp.cli.existing import existing_memory
 from japanese_learning_mcp.cli.filters import add_filter_flags
 from japanese_learning_mcp.cli.output import add_json_flag, report, warn
 from japanese_learning_mcp.errors import UserError
+from japanese_learning_mcp.invocation import flag_for
 from japanese_learning_mcp.models.file_tools import FileFilters
 from japanese_learning_mcp.services.transfer import exporting
 from japanese_learning_mcp.services.transfer.exporting import SUFFIX_BY_FORMAT
@@ -37,7 +38,7 @@ def run(arguments: argparse.Namespace) -> None:
         path = output_path(arguments.output, memory.path)
         chosen = _format_of(path, arguments.format)
         if chosen == "jsonl" and wanted.given:
-            flags = ", ".join(f"--{name.replace('_', '-')}" for name in wanted.given)
+            flags = ", ".join(map(flag_for, wanted.given))
             raise UserError(f"A jsonl export is always the whole memory. Leave out {flags}, or choose another format.")
         exported = exporting.export(memory, chosen, wanted, path)
     if exported.warning:

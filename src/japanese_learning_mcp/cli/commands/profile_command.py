@@ -8,6 +8,7 @@ from pydantic.fields import FieldInfo
 from japanese_learning_mcp import config
 from japanese_learning_mcp.cli.output import add_json_flag, report, warn
 from japanese_learning_mcp.errors import quote
+from japanese_learning_mcp.invocation import flag_for
 from japanese_learning_mcp.models.arguments import UpdateProfile
 from japanese_learning_mcp.models.validation import choices_of
 from japanese_learning_mcp.services import profile_service, views
@@ -17,7 +18,7 @@ from japanese_learning_mcp.services.memory import Memory
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, field in UpdateProfile.model_fields.items():
         action = "append" if name == "clear" else "store"
-        parser.add_argument(f"--{name.replace('_', '-')}", action=action, metavar="VALUE", help=_help(name, field))
+        parser.add_argument(flag_for(name), action=action, metavar="VALUE", help=_help(name, field))
     add_json_flag(parser)
 
 
@@ -53,8 +54,9 @@ def _warn_of_unused(given: Mapping[str, object], sent: UpdateProfile) -> None:
     for name, value in given.items():
         is_no_level = name == "target_level" and sent.target_level == "unknown"
         if is_no_level or (value and name not in sent.model_fields_set):
-            flag = f"--{name.replace('_', '-')}"
-            warn(f"{flag} {quote(value)} changes nothing. See --help for its values; --clear resets a setting.")
+            warn(
+                f"{flag_for(name)} {quote(value)} changes nothing. See --help for its values; --clear resets a setting."
+            )
 
 
 def _lines(profile: Mapping[str, object]) -> Iterator[str]:

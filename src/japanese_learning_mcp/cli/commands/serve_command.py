@@ -1,4 +1,4 @@
-"""`serve [--port N] [--url PUBLIC_URL] [--core]`"""
+"""`serve [--port N] [--url PUBLIC_URL] [--core] [--allow-redirect HOST]`"""
 
 import argparse
 from collections.abc import Iterator

@@ -1,1 +1,1 @@
-"""Files by way of the chat: which ones a tool may read, `import_items` and `make_file`."""
+"""Files by way of the chat: which ones a tool may read, `import_items`, `analyze_text` and `make_file`."""

@@ -20,7 +20,7 @@ class Call(NamedTuple):
     # Takes how many are done, of how many, and what is going on. The first number must rise.
     report_progress: Callable[[int, int | None, str], None]
     # Whether the caller may be on another computer.
-    is_remote: bool = False
+    is_remote: bool
 
     def earlier_result(self, operation: str) -> Any:
         """The answer that its idempotency key has had, or None."""
