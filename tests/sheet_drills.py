@@ -10,7 +10,8 @@ from japanese_learning_mcp.importers.parsed import AnkiReview, Parsed
 from japanese_learning_mcp.models.arguments import GetDueReviews
 from japanese_learning_mcp.reports.worksheet import numbered, render_worksheet
 from japanese_learning_mcp.services.lookup import identity
-from japanese_learning_mcp.services.transfer.entries import Overrides, save_entries
+from japanese_learning_mcp.services.transfer.entries import save_entries
+from japanese_learning_mcp.services.transfer.new_items import Overrides
 from japanese_learning_mcp.services.worksheet.selection import worksheet
 from sheet_judge import KANJI, Row, glosses, simplified
 

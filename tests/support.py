@@ -24,7 +24,8 @@ from japanese_learning_mcp.models.terms import SESSION_ROW_LIMIT
 from japanese_learning_mcp.server import build_server
 from japanese_learning_mcp.services.memory import Memory
 from japanese_learning_mcp.services.state import verification
-from japanese_learning_mcp.services.transfer.entries import Overrides, save_entries
+from japanese_learning_mcp.services.transfer.entries import save_entries
+from japanese_learning_mcp.services.transfer.new_items import Overrides
 from japanese_learning_mcp.services.transfer.notebook import read_notebook
 
 ROOT = Path(__file__).parents[1]

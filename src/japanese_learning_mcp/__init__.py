@@ -3,4 +3,4 @@
 The public Python surface is `__version__`, `server.main` and `init_db.main`. Everything else is internal.
 """
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -1,1 +1,1 @@
-"""What the memory does. Each function takes a `Txn` and owns its SQL; only `memory` commits."""
+"""What the memory does. Only `memory` commits."""

@@ -12,7 +12,7 @@ from .catalog import ENTRY_NAME, Client
 from .configs import ConfigFile, Entry, unused_files
 from .places import has_our_extension
 
-FIRST_WORDS = "say: remember 見落とす for me."
+FIRST_WORDS = "say: I want to learn Japanese. Set me up."
 _ROUTINE = "When we study Japanese, begin with get_briefing and end with record_session."
 _CORE_ROUTINE = (
     "When we study Japanese, begin with get_due_reviews. "

@@ -122,7 +122,7 @@ class _Undo:
         self._withdraw("relations", f"change = ? AND NOT {_edited_by_others('relations')}", change)
         for table in APPEND_ONLY:
             self._withdraw(table, "change = ?", change)
-        if txn.exists("SELECT 1 FROM changes WHERE seq = ? AND operation LIKE 'import%'", (change,)):
+        if txn.exists("SELECT 1 FROM changes WHERE seq = ? AND operation = 'import'", (change,)):
             # A review that a later import corrected is still this one's.
             self._withdraw("reviews", "first_change = ?", change)
             self._bring_back_mended_reviews(change)

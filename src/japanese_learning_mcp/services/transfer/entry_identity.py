@@ -44,32 +44,32 @@ class ItemFinder:
 
     def _owner_of_history(self, entry: Entry) -> Item | None:
         """A note imported before is known by its history, even if the learner has corrected the item since."""
-        seq = self._holder_of_history(entry)
-        if seq is None:
-            return None
-        owner = items.load(self.txn, seq)
-        if owner.expression == entry.expression:
-            return owner
         # Generated decks can repeat ids, so the item must also have been saved under this spelling once.
-        sql = f"SELECT json_extract(patch, '$.expression') FROM edits WHERE target = 'items' AND target_seq {IN_LIST}"
-        spellings = self.txn.column(sql, (as_json(items.family(self.txn, owner.seq)),))
-        return owner if entry.expression in spellings else None
+        for seq in self._holders_of_history(entry):
+            holder = items.load(self.txn, seq)
+            if holder.expression == entry.expression or entry.expression in self._former_spellings(holder):
+                return holder
+        return None
 
-    def _holder_of_history(self, entry: Entry) -> int | None:
-        seq: int | None = None
+    def _former_spellings(self, item: Item) -> list[str]:
+        sql = f"SELECT json_extract(patch, '$.expression') FROM edits WHERE target = 'items' AND target_seq {IN_LIST}"
+        return self.txn.column(sql, (as_json(items.family(self.txn, item.seq)),))
+
+    def _holders_of_history(self, entry: Entry) -> list[int]:
+        seqs = []
         if entry.reviews:
             first = entry.reviews[0]
-            sql = "SELECT item FROM reviews WHERE anki_id = ? AND anki_card = ? AND withdrawn_by IS NULL LIMIT 1"
-            seq = self.txn.value(sql, (first.anki_id, first.card))
+            sql = "SELECT item FROM reviews WHERE anki_id = ? AND anki_card = ? AND withdrawn_by IS NULL"
+            seqs = self.txn.column(sql, (first.anki_id, first.card))
         elif entry.dates:
-            sql = "SELECT item FROM anki_events WHERE anki_card = ? AND withdrawn_by IS NULL LIMIT 1"
-            seq = self.txn.value(sql, (entry.dates[0].card,))
-        if seq is None and entry.previews:
+            sql = "SELECT item FROM anki_events WHERE anki_card = ? AND withdrawn_by IS NULL"
+            seqs = self.txn.column(sql, (entry.dates[0].card,))
+        if not seqs and entry.previews:
             # A preview that was mended away still tells whose it was.
             sql = """SELECT item FROM reviews JOIN items ON items.seq = item
-                     WHERE anki_id = ? AND items.withdrawn_by IS NULL LIMIT 1"""
-            seq = self.txn.value(sql, (entry.previews[0],))
-        return seq
+                     WHERE anki_id = ? AND items.withdrawn_by IS NULL"""
+            seqs = self.txn.column(sql, (entry.previews[0],))
+        return sorted(set(seqs))
 
     def _same_item(self, entry: Entry) -> Item | None:
         is_word = entry.item_type == "vocabulary"

@@ -19,6 +19,7 @@ from japanese_learning_mcp.files import scratch_folder
 from japanese_learning_mcp.importers import built_in, jsonl, reading
 from japanese_learning_mcp.importers.fields.columns import FIELDS
 from japanese_learning_mcp.importers.parsed import Options, Parsed
+from japanese_learning_mcp.invocation import flag_for
 from japanese_learning_mcp.models.arguments import UpdateItems
 from japanese_learning_mcp.models.command_results import ImportReport
 from japanese_learning_mcp.services.memory import Memory
@@ -99,7 +100,7 @@ def transaction(memory: Memory, request: Request) -> Iterator[Txn]:
 
 
 def _refuse(request: Request, flags: Sequence[str], why: str) -> None:
-    given = [f"--{name.replace('_', '-')}" for name in flags if getattr(request, name)]
+    given = [flag_for(name) for name in flags if getattr(request, name)]
     if given:
         raise UserError(f"{why} Leave out {', '.join(given)}. Nothing was imported.")
 

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from japanese_learning_mcp.clock import iso
+from japanese_learning_mcp.config import DB_VARIABLE
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.exporters.jsonl import TableRow
 from japanese_learning_mcp.models.command_results import ImportReport
@@ -36,7 +37,7 @@ def load_history(txn: Txn, rows: Iterable[TableRow]) -> ImportReport:
     if txn.exists("SELECT 1 FROM changes"):
         raise UserError(
             "a full export goes only into an empty memory, and this one is in use. "
-            "Point JAPANESE_LEARNING_MCP_DB at a new file, or import a CSV export instead"
+            f"Point {DB_VARIABLE} at a new file, or import a CSV export instead"
         )
     txn.conn.execute("PRAGMA defer_foreign_keys = ON")
     txn.conn.execute("DELETE FROM profile")
