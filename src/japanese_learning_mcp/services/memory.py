@@ -1,4 +1,4 @@
-"""The one place where transactions begin and end."""
+"""Where the services' transactions begin and end."""
 
 import sqlite3
 import time

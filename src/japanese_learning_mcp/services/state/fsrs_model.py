@@ -1,6 +1,6 @@
 """The formulas of FSRS-6 with its default parameters, as plain arithmetic.
 
-Every replay runs them for each review, and the library `fsrs` takes eight times as long. The tests hold the two equal.
+Every replay runs them for each review, which the library `fsrs` is too slow for. The tests hold the two equal.
 """
 
 from collections.abc import Iterable
