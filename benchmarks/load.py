@@ -1,20 +1,22 @@
-"""Many servers, an import and backups on one file, with servers killed along the way."""
+"""Many servers on stdio and HTTP, an import and backups on one file, with servers killed along the way."""
 
 import os
 import random
 import sqlite3
 import subprocess
-import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 from pathlib import Path
 
-from .rpc import OUR_SERVER, Call, Refused, Server, our_variables
+from . import web
+from .rpc import OUR_COMMAND, OUR_SERVER, Call, Refused, Server, our_variables
 
 _SHARED = ["見落とす", "見逃す", "経済", "図書館"]
 _TIME_LIMIT_SECONDS = 1800
@@ -25,6 +27,7 @@ _MARKS = "SELECT notes FROM reviews UNION ALL SELECT user_answer FROM mistakes U
 class Outcome:
     kills: int = 0
     calls: int = 0
+    calls_over_http: int = 0
     busy: int = 0
     retried: int = 0
     backups: int = 0
@@ -33,9 +36,9 @@ class Outcome:
 
 
 class _Run:
-    def __init__(self, database: Path, kills: int) -> None:
+    def __init__(self, database: Path, clients: int, kills_each: int) -> None:
         self.database = database
-        self.kills_wanted = kills
+        self.kills_left = [kills_each] * clients
         self.outcome = Outcome()
         self.lock = threading.Lock()
         self.commands_done = threading.Event()
@@ -49,18 +52,18 @@ class _Run:
         return time.monotonic() > self.deadline
 
     def is_over(self) -> bool:
-        is_complete = self.outcome.kills >= self.kills_wanted and self.commands_done.is_set()
+        is_complete = not any(self.kills_left) and self.commands_done.is_set()
         return is_complete or self.is_out_of_time()
 
-    def client(self, number: int) -> None:
+    def client(self, number: int, start: Callable[[], Server]) -> None:
         """Like a real one: when its server dies, it starts another and sends the unanswered call again."""
         chance = random.Random(number)
         calls = (_call(chance, f"mark-{number}-{turn}") for turn in count())
         pending = None
         while pending or not self.is_over():
-            with suppress(BrokenPipeError), Server(OUR_SERVER, our_variables(self.database)) as server:
+            with suppress(BrokenPipeError), start() as server:
                 server.greet()
-                killer = threading.Timer(chance.uniform(0.05, 1.5), self.kill, [server])
+                killer = threading.Timer(chance.uniform(0.05, 1.5), self.kill, [number, server])
                 killer.start()
                 try:
                     while pending or not self.is_over():
@@ -71,9 +74,10 @@ class _Run:
                     self.tally("retried")
                 killer.cancel()
 
-    def kill(self, server: Server) -> None:
+    def kill(self, number: int, server: Server) -> None:
         with self.lock:
-            if self.outcome.kills < self.kills_wanted:
+            if self.kills_left[number]:
+                self.kills_left[number] -= 1
                 self.outcome.kills += 1
                 server.process.kill()
 
@@ -82,18 +86,20 @@ class _Run:
             try:
                 server.call(*call)
             except Refused as refusal:
-                if "busy" in str(refusal) and not self.is_out_of_time():
+                if refusal.is_busy and not self.is_out_of_time():
                     self.tally("busy")
                     continue
                 self.outcome.errors.append(f"{call.tool}: {refusal}")
             else:
                 self.tally("calls")
+                if isinstance(server, web.WebServer):
+                    self.tally("calls_over_http")
                 if "idempotency_key" in call.arguments:
                     self.outcome.acknowledged.append(call.arguments["idempotency_key"])
             return
 
     def command(self, *arguments: object) -> None:
-        line = [sys.executable, "-m", "japanese_learning_mcp", *map(str, arguments)]
+        line = [*OUR_COMMAND, *map(str, arguments)]
         environment = os.environ | our_variables(self.database)
         while True:
             done = subprocess.run(line, env=environment, capture_output=True, errors="replace")
@@ -123,13 +129,16 @@ def _call(chance: random.Random, mark: str) -> Call:
     return chance.choice(calls)
 
 
-def run(database: Path, files: list[Path], servers: int, kills: int) -> Outcome:
+def run(database: Path, files: list[Path], *, on_stdio: int, on_http: int, kills_each: int) -> Outcome:
     """Its `errors` also name every acknowledged write that is not stored exactly once."""
-    with Server(OUR_SERVER, our_variables(database)) as server:
+    variables = our_variables(database)
+    with Server(OUR_SERVER, variables) as server:
         server.call("record_session", {"items": [{"item_type": "vocabulary", "expression": word} for word in _SHARED]})
-    load = _Run(database, kills)
-    with ThreadPoolExecutor(servers + 1) as pool:
-        clients = [pool.submit(load.client, number) for number in range(servers)]
+    starters = [partial(Server, OUR_SERVER, variables)] * on_stdio
+    starters += [partial(web.WebServer, variables, web.new_token(variables))] * on_http
+    load = _Run(database, len(starters), kills_each)
+    with ThreadPoolExecutor(len(starters) + 1) as pool:
+        clients = [pool.submit(load.client, number, start) for number, start in enumerate(starters)]
         importing = pool.submit(load.command, "import", *files)
         while not load.commands_done.is_set():
             load.command("backup", "-o", database.with_name("copy.db"))

@@ -4,21 +4,33 @@ import json
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "rpc", "version": "1"}}
+OUR_COMMAND = (sys.executable, "-m", "japanese_learning_mcp")
 OUR_SERVER = (sys.executable, "-m", "japanese_learning_mcp.server")
 
 
 class Refused(Exception):
     """A tool call that came back with `isError`."""
 
+    @property
+    def is_busy(self) -> bool:
+        return "busy" in str(self)
+
 
 class Call(NamedTuple):
     tool: str
     arguments: dict[str, Any]
+
+
+class Timed(NamedTuple):
+    answer: dict[str, Any]
+    milliseconds: float
 
 
 def our_variables(database: Path) -> dict[str, str]:
@@ -78,3 +90,13 @@ class Server:
         if result.get("isError"):
             raise Refused(result["content"][0]["text"])
         return result.get("structuredContent", {})
+
+    def timed(self, call: Call) -> Timed:
+        began = time.perf_counter()
+        answer = self.call(*call)
+        return Timed(answer, (time.perf_counter() - began) * 1000)
+
+    @cached_property
+    def tools(self) -> set[str]:
+        self.greet()
+        return {tool["name"] for tool in self.request("tools/list", {})["result"]["tools"]}

@@ -4,14 +4,12 @@ import statistics
 from collections import defaultdict
 from typing import NamedTuple
 
-from .checkouts import THIS_TREE
-
 
 class Column(NamedTuple):
-    """A size of our memory, the floor or a peer. Only the first kind is measured for each checkout."""
+    """Who was measured, such as a checkout, the floor or a peer, and how many items it held if that varies."""
 
     name: str
-    checkout: str = THIS_TREE
+    items: int | None = None
 
 
 class Samples:

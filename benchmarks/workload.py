@@ -16,16 +16,16 @@ from .rpc import Call, Server
 Bursts = dict[str, list[Call]]
 
 EMPTY_CALL = "Empty call"
-_BURST = 5
+BURST = 5
+JOINTS = ("を", "が", "の", "に", "は", "で、", "だった。")
 _CHAPTER_LENGTH = 50_000
 _CHAPTER_WORDS = 3_000
-_JOINTS = ("を", "が", "の", "に", "は", "で、", "だった。")
 _DUE = "Twenty due"
 _ADD = "`upsert_item`"
 _GRADE = "`submit_review`"
 
-FLOOR_BURSTS: Bursts = {EMPTY_CALL: [Call("nothing", {})] * 4 * _BURST}
-_SLOW_CALLS: Bursts = {
+FLOOR_BURSTS: Bursts = {EMPTY_CALL: [Call("nothing", {})] * 4 * BURST}
+SLOW_CALLS: Bursts = {
     "Queue by level": [Call("get_due_reviews", {"jlpt_level": "N3"})],
     "Queue by a common tag": [Call("get_due_reviews", {"tag": "core"})],
     "Queue by a rare tag": [Call("get_due_reviews", {"tag": "lesson7", "include_not_due": True})],
@@ -51,7 +51,7 @@ def draw_turns(chance: random.Random, words: Sequence[Word]) -> list[Turn]:
     short = _with_kanji(words, length=2)
     long = _with_kanji(words, length=4)
     turns = []
-    for _ in range(_BURST):
+    for _ in range(BURST):
         word, other = chance.sample(words, 2)
         queries = {
             "Search, 1 character": kanji_in(chance.choice(short))[0],
@@ -70,7 +70,7 @@ def _with_kanji(words: Sequence[Word], length: int) -> list[str]:
 
 
 def our_bursts(turns: Sequence[Turn]) -> Bursts:
-    return _by_row(map(_our_calls, turns)) | _SLOW_CALLS
+    return _by_row(map(_our_calls, turns))
 
 
 def _our_calls(turn: Turn) -> dict[str, Call]:
@@ -84,6 +84,8 @@ def _our_calls(turn: Turn) -> dict[str, Call]:
         "`record_mistake`": Call("record_mistake", slip),
         _GRADE: Call("submit_review", {"item_id": turn.word, "review_type": "recall", "score": 4}),
         "`get_briefing`": Call("get_briefing", {}),
+        "`show_cards`": Call("show_cards", {}),
+        "`plan_practice`": Call("plan_practice", {}),
     }
 
 
@@ -91,8 +93,8 @@ def peer_bursts(peer: Peer, server: Server, turns: Sequence[Turn]) -> Bursts:
     """The rows that a peer has a tool for. Its running `server` is asked which cards there are to grade."""
     bursts = _by_row(_peer_calls(peer, turn) for turn in turns)
     if isinstance(peer, FlashcardPeer):
-        cards = islice(cycle(peer.due_cards(server)), _BURST)
-        bursts[_DUE] = [peer.due] * _BURST
+        cards = islice(cycle(peer.due_cards(server)), BURST)
+        bursts[_DUE] = [peer.due] * BURST
         bursts[_GRADE] = [peer.grade(card) for card in cards]
     return bursts
 
@@ -110,11 +112,18 @@ def _by_row(calls_of_each_turn: Iterable[dict[str, Call]]) -> Bursts:
     return dict(bursts)
 
 
-def chapter(chance: random.Random, words: Sequence[Word]) -> Bursts:
+def long_calls(chance: random.Random, words: Sequence[Word]) -> Bursts:
+    return {
+        f"`analyze_text`, {_CHAPTER_LENGTH:,} characters": [chapter(chance, words, JOINTS)],
+        "`audit_items`": [Call("audit_items", {})],
+        "`make_file`, CSV of a rare tag": [Call("make_file", {"kind": "csv", "tag": "lesson7"})],
+    }
+
+
+def chapter(chance: random.Random, words: Sequence[Word], joints: Sequence[str]) -> Call:
     """Harder than prose, which repeats itself: nearly every word is a different one."""
     vocabulary = words[:_CHAPTER_WORDS]
     text = ""
     while len(text) < _CHAPTER_LENGTH:
-        text += chance.choice(vocabulary).expression + chance.choice(_JOINTS)
-    call = Call("analyze_text", {"text": text[:_CHAPTER_LENGTH]})
-    return {f"`analyze_text`, {_CHAPTER_LENGTH:,} characters": [call]}
+        text += chance.choice(vocabulary).expression + chance.choice(joints)
+    return Call("analyze_text", {"text": text[:_CHAPTER_LENGTH]})
