@@ -106,7 +106,7 @@ def measure(stock: Stock, repeats: int) -> Iterator[Result]:
     batches = (
         Batch(stock.small, _JOBS, compared=_JOBS, waited_for=_JOBS_BESIDE_A_WRITER, turns=repeats),
         Batch(stock.large // 2, [IMPORT], waited_for=[IMPORT]),
-        Batch(stock.large, [IMPORT, _DASHBOARD, _BACKUP, _SCHEDULER], compared=[_DASHBOARD, _BACKUP]),
+        Batch(stock.large, [_DASHBOARD, _BACKUP, _SCHEDULER], compared=[_DASHBOARD, _BACKUP]),
     )
     for batch in batches:
         results = {job: Result(job.title, batch.items) for job in batch.timed}
@@ -126,7 +126,8 @@ def _time_jobs(stock: Stock, batch: Batch, results: dict[Job, Result], turn: int
         for checkout in in_turn(stock.checkouts, turn):
             jobs = batch.timed if checkout == stock.this_tree else batch.compared
             desks.append(_Desk(stock, checkout, batch.items, jobs, scratch / checkout.name))
-        results[IMPORT].runs[ANKI].append(_import_by_anki(stock.package(batch.items), scratch / ANKI))
+        if IMPORT in batch.timed:
+            results[IMPORT].runs[ANKI].append(_import_by_anki(stock.package(batch.items), scratch / ANKI))
         for job in batch.timed:
             for desk in desks:
                 if job in desk.jobs:

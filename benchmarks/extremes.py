@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, permutations
 from math import inf
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from japanese_learning_mcp.clock import DAY, iso, system_clock
 from japanese_learning_mcp.config import FOLDERS_VARIABLE
 from japanese_learning_mcp.files import scratch_folder
 from japanese_learning_mcp.importers.parsed import MOST_ROWS
@@ -20,11 +19,8 @@ from .rpc import OUR_SERVER, Call, Server
 from .stock import Stock
 
 PATIENCE_SECONDS = 60
-_TURNS = 5
 _STEPS = (1, 10, 100)
 _ROWS_IN_A_SESSION = 200
-_DAYS_OF_HISTORY = 1_000
-_SKILLS = ("recognition", "recall", "listening", "speaking", "usage")
 _PATTERN_PARTS = (
     "ば ほど も なら たり から まで でも として ても ながら より ほうが だけ しか ない のに ので こそ さえ ばかり など "
     "とか やら にも には では とは という ような ように ために ことが ものだ わけだ はずだ うちに たびに ところ "
@@ -63,17 +59,12 @@ def _start(stock: Stock) -> Server:
     return stock.this_tree.start_server(stock.fresh_memory(stock.this_tree, stock.small))
 
 
-def _medians_by_turns(cases: Sequence[tuple[Server, Call]]) -> list[float]:
-    """The first turn is left out, because it loads what the calls need."""
-    turns = []
-    for _ in range(_TURNS + 1):
-        turns.append([server.timed(call).milliseconds for server, call in cases])
-    return [median(times) for times in zip(*turns[1:], strict=True)]
-
-
-def _save_in_sessions(server: Server, kind: str, rows: Sequence[dict[str, Any]]) -> None:
-    for start in range(0, len(rows), _ROWS_IN_A_SESSION):
-        server.call("record_session", {kind: rows[start : start + _ROWS_IN_A_SESSION]})
+def _medians_by_turns(servers: Sequence[Server], call: Call, turns: int) -> list[float]:
+    """One more turn comes first, which loads what the call needs."""
+    times = []
+    for _ in range(turns + 1):
+        times.append([server.timed(call).milliseconds for server in servers])
+    return [median(of_one_server) for of_one_server in zip(*times[1:], strict=True)]
 
 
 def _bulk_edit(stock: Stock) -> Iterator[Result]:
@@ -81,7 +72,7 @@ def _bulk_edit(stock: Stock) -> Iterator[Result]:
     undos = []
     with _start(stock) as server:
         # The day's backup is taken here.
-        _save_in_sessions(server, "items", [{"item_type": "phrase", "expression": "はじめまして"}])
+        server.call("upsert_item", {"item_type": "phrase", "expression": "はじめまして", "status": "backlog"})
         for _ in range(3):
             edit = server.timed(Call("update_items", {"status": "learning", "set_status": "mastered"}))
             count = edit.answer["count"]
@@ -92,35 +83,19 @@ def _bulk_edit(stock: Stock) -> Iterator[Result]:
 
 
 def _long_histories(stock: Stock) -> Iterator[Result]:
-    titles = []
-    cases = []
-    with _start(stock) as server:
-        for step in _STEPS:
-            word = f"難語{step}"
-            reviews = step * stock.small * 15 // 1_000
-            mistakes = step * stock.small * 6 // 1_000
-            _save_history(server, word, reviews, mistakes)
-            titles.append(f"`submit_review` after {reviews:,} reviews and {mistakes:,} mistakes")
-            cases.append((server, Call("submit_review", {"item_id": word, "review_type": "recall", "score": 4})))
-        medians = _medians_by_turns(cases)
-    return map(Result, titles, medians)
-
-
-def _save_history(server: Server, word: str, review_count: int, mistake_count: int) -> None:
-    chance = random.Random(4)
-    reviews = []
-    for at in _moments(review_count):
-        skill = chance.choice(_SKILLS)
-        reviews.append({"item_id": word, "review_type": skill, "score": chance.randrange(1, 6), "reviewed_at": at})
-    slip = {"item_id": word, "activity_type": "speaking", "problem_type": "particle", "user_answer": f"{word}を好き"}
-    _save_in_sessions(server, "items", [{"item_type": "vocabulary", "expression": word}])
-    _save_in_sessions(server, "reviews", reviews)
-    _save_in_sessions(server, "mistakes", [slip | {"occurred_at": at} for at in _moments(mistake_count)])
-
-
-def _moments(count: int) -> list[str]:
-    now = system_clock()
-    return [iso(now - left * _DAYS_OF_HISTORY * DAY // count) for left in range(count, 0, -1)]
+    """Each in a memory of its own, read from an export: the tools would replay the history after every row."""
+    checkout = stock.this_tree
+    call = Call("submit_review", {"item_id": odd_files.WORD, "review_type": "recall", "score": 4})
+    for step in _STEPS:
+        reviews = step * stock.small * 15 // 1_000
+        mistakes = step * stock.small * 6 // 1_000
+        with scratch_folder() as folder:
+            database = folder / "memory.db"
+            (folder / "history.jsonl").write_text(odd_files.long_history(reviews, mistakes), encoding="utf-8")
+            costs.of_module([PACKAGE, "import", "history.jsonl"], checkout.variables(database), folder)
+            with checkout.start_server(database) as server:
+                [milliseconds] = _medians_by_turns([server], call, turns=5)
+        yield Result(f"`submit_review` after {reviews:,} reviews and {mistakes:,} mistakes", milliseconds)
 
 
 def _imports(stock: Stock, text_of: Callable[[int], str], what: str) -> Iterator[Result]:
@@ -161,8 +136,9 @@ def _gapped_patterns(stock: Stock) -> Iterator[Result]:
     joints = [*workload.JOINTS * 5, *_PATTERN_PARTS]
     call = workload.chapter(random.Random(5), stock.words, joints)
     with _start(stock) as without, _start(stock) as holding:
-        _save_in_sessions(holding, "items", patterns)
-        medians = _medians_by_turns([(without, call), (holding, call)])
+        for start in range(0, len(patterns), _ROWS_IN_A_SESSION):
+            holding.call("record_session", {"items": patterns[start : start + _ROWS_IN_A_SESSION]})
+        medians = _medians_by_turns([without, holding], call, turns=3)
     titles = ["`analyze_text` on a chapter, no gapped patterns", f"The same, {len(patterns):,} gapped patterns"]
     return map(Result, titles, medians)
 

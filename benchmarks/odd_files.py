@@ -1,14 +1,22 @@
-"""Word lists and workbooks of the shapes that are hardest to import."""
+"""Word lists, workbooks and exports of the shapes that cost the most."""
 
 import io
+import json
+import random
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from uuid import uuid4
 
 import openpyxl
 from openpyxl.styles import Font
 
+from japanese_learning_mcp.clock import DAY, iso, system_clock
+
+WORD = "経済"
+_DAYS_OF_HISTORY = 1_000
+_SKILLS = ("recognition", "recall", "listening", "speaking", "usage")
 _KANA_FOR_DIGITS = str.maketrans("0123456789", "かきくけこさしすせそ")
 _SHEET = "xl/worksheets/sheet1.xml"
 _SHEET_OPENING = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>'
@@ -16,7 +24,7 @@ _SHEET_OPENING = '<worksheet xmlns="http://schemas.openxmlformats.org/spreadshee
 
 def one_word(rows: int) -> str:
     """CSV in which every row gives the same word another example and another tag."""
-    lines = [f"経済,けいざい,economy,経済の本を{row}冊読んだ。,lesson{row}" for row in range(rows)]
+    lines = [f"{WORD},けいざい,economy,{WORD}の本を{row}冊読んだ。,lesson{row}" for row in range(rows)]
     return "\n".join(["expression,reading,meaning,example,tags", *lines])
 
 
@@ -24,6 +32,38 @@ def one_spelling(rows: int) -> str:
     """CSV in which every row gives the same spelling another reading."""
     lines = [f"生,な{str(row).translate(_KANA_FOR_DIGITS)},sense {row}" for row in range(rows)]
     return "\n".join(["expression,reading,meaning", *lines])
+
+
+def long_history(reviews: int, mistakes: int) -> str:
+    """A JSONL export of `WORD` alone, with that many rows spread evenly over the days."""
+    chance = random.Random(4)
+    began = system_clock() - _DAYS_OF_HISTORY * DAY
+    item = {"item_type": "vocabulary", "expression": WORD, "jlpt_level": "unknown", "chosen_status": "learning"}
+    item |= {"status_at": began, "status_change": 1, "updated_at": began}
+    rows = [
+        _export_row("changes", 1, {"operation": "record_session", "made_at": began, "timezone": "Etc/UTC"}),
+        {"table": "profile", "seq": 1},
+        _export_row("items", 1, item | {"created_at": began, "change": 1}),
+        {"table": "edits", "seq": 1, "target": "items", "target_seq": 1, "patch": item, "change": 1},
+    ]
+    for seq, event in enumerate(_events(began, reviews), start=1):
+        grade = {"review_type": chance.choice(_SKILLS), "score": chance.randrange(1, 6)}
+        rows.append(_export_row("reviews", seq, event | grade))
+    slip = {"activity_type": "speaking", "problem_type": "particle", "user_answer": f"{WORD}を好きです。"}
+    for seq, event in enumerate(_events(began, mistakes), start=1):
+        rows.append(_export_row("mistakes", seq, event | slip))
+    header = {"format": "japanese-learning-mcp", "format_version": 2}
+    return "\n".join(map(json.dumps, [header, *rows, {"rows": len(rows)}]))
+
+
+def _export_row(table: str, seq: int, values: dict[str, object]) -> dict[str, object]:
+    return {"table": table, "seq": seq, "id": str(uuid4()), **values}
+
+
+def _events(began: int, count: int) -> Iterator[dict[str, object]]:
+    for number in range(count):
+        at = began + number * _DAYS_OF_HISTORY * DAY // count
+        yield {"item": 1, "at": at, "study_day": iso(at)[:10], "change": 1}
 
 
 def write_workbook(path: Path, words: int, empty_rows: int) -> None:

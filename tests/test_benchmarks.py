@@ -127,6 +127,15 @@ def test_the_odd_files_hold_what_they_say(tmp_path):
     assert len({entry.fields["reading"] for entry in spelling}) == 20
 
 
+def test_a_long_history_is_read_as_an_export(tmp_path, database):
+    (tmp_path / "history.jsonl").write_text(odd_files.long_history(reviews=7, mistakes=3), encoding="utf-8")
+    costs.of_module([checkouts.PACKAGE, "import", "history.jsonl"], our_variables(database), tmp_path)
+    with tutor_on(database) as tutor:
+        detail = tutor.get_item(item_id=odd_files.WORD)
+    assert sum(skill["reviews"] for skill in detail["skills"].values()) == 7
+    assert len(detail["mistakes"]) == 3
+
+
 def test_a_built_memory_has_its_history_and_nothing_beside_it(database):
     words = [memories.Word("経済", "けいざい", "economy", "N4"), memories.Word("図書館", "としょかん", "library", "N5")]
     memories.build(database, words, days=100)
