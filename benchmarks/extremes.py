@@ -85,8 +85,7 @@ def _bulk_edit(stock: Stock) -> Iterator[Result]:
 def _long_histories(stock: Stock) -> Iterator[Result]:
     """Each in a memory of its own, read from an export: the tools would replay the history after every row."""
     checkout = stock.this_tree
-    # A pass in speaking answers every mistake, so none ends the search for an open one early.
-    call = Call("submit_review", {"item_id": odd_files.WORD, "review_type": "speaking", "score": 4})
+    call = Call("submit_review", {"item_id": odd_files.WORD, "review_type": "recall", "score": 4})
     for step in _STEPS:
         reviews = step * stock.small * 15 // 1_000
         mistakes = step * stock.small * 6 // 1_000

@@ -14,6 +14,8 @@ from openpyxl.styles import Font
 
 from japanese_learning_mcp.clock import DAY, iso, system_clock
 
+Row = dict[str, object]
+
 WORD = "経済"
 _DAYS_OF_HISTORY = 1_000
 _SKILLS = ("recognition", "recall", "listening", "speaking", "usage")
@@ -35,35 +37,43 @@ def one_spelling(rows: int) -> str:
 
 
 def long_history(reviews: int, mistakes: int) -> str:
-    """A JSONL export of `WORD` alone, with that many rows spread evenly over the days."""
-    chance = random.Random(4)
+    """A JSONL export of `WORD` alone. Each review and mistake is a change of its own, as a tutor's would be."""
     began = system_clock() - _DAYS_OF_HISTORY * DAY
     item = {"item_type": "vocabulary", "expression": WORD, "jlpt_level": "unknown", "chosen_status": "learning"}
     item |= {"status_at": began, "status_change": 1, "updated_at": began}
+    changes = [_change(1, began)]
     rows = [
-        _export_row("changes", 1, {"operation": "record_session", "made_at": began, "timezone": "Etc/UTC"}),
         {"table": "profile", "seq": 1},
         _export_row("items", 1, item | {"created_at": began, "change": 1}),
         {"table": "edits", "seq": 1, "target": "items", "target_seq": 1, "patch": item, "change": 1},
     ]
-    for seq, event in enumerate(_events(began, reviews), start=1):
-        grade = {"review_type": chance.choice(_SKILLS), "score": chance.randrange(1, 6)}
-        rows.append(_export_row("reviews", seq, event | grade))
-    slip = {"activity_type": "speaking", "problem_type": "particle", "user_answer": f"{WORD}を好きです。"}
-    for seq, event in enumerate(_events(began, mistakes), start=1):
-        rows.append(_export_row("mistakes", seq, event | slip))
+    events = _events(reviews, mistakes)
+    for seq, (table, values) in enumerate(events, start=2):
+        at = began + seq * _DAYS_OF_HISTORY * DAY // (len(events) + 2)
+        changes.append(_change(seq, at))
+        rows.append(_export_row(table, seq, values | {"item": 1, "at": at, "study_day": iso(at)[:10], "change": seq}))
     header = {"format": "japanese-learning-mcp", "format_version": 2}
-    return "\n".join(map(json.dumps, [header, *rows, {"rows": len(rows)}]))
+    return "\n".join(map(json.dumps, [header, *changes, *rows, {"rows": len(changes) + len(rows)}]))
 
 
-def _export_row(table: str, seq: int, values: dict[str, object]) -> dict[str, object]:
+def _events(reviews: int, mistakes: int) -> list[tuple[str, Row]]:
+    """They end with a pass in each skill, because anything left open would end the search for a follow-up early."""
+    chance = random.Random(4)
+    last_passes = [("reviews", {"review_type": skill, "score": 4}) for skill in _SKILLS[:reviews]]
+    slip = {"activity_type": "speaking", "problem_type": "particle", "user_answer": f"{WORD}を好きです。"}
+    events = [("mistakes", slip)] * mistakes
+    for _ in range(reviews - len(last_passes)):
+        events.append(("reviews", {"review_type": chance.choice(_SKILLS), "score": chance.randrange(1, 6)}))
+    chance.shuffle(events)
+    return events + last_passes
+
+
+def _change(seq: int, at: int) -> Row:
+    return _export_row("changes", seq, {"operation": "record_session", "made_at": at, "timezone": "Etc/UTC"})
+
+
+def _export_row(table: str, seq: int, values: Row) -> Row:
     return {"table": table, "seq": seq, "id": str(uuid4()), **values}
-
-
-def _events(began: int, count: int) -> Iterator[dict[str, object]]:
-    for number in range(count):
-        at = began + number * _DAYS_OF_HISTORY * DAY // count
-        yield {"item": 1, "at": at, "study_day": iso(at)[:10], "change": 1}
 
 
 def write_workbook(path: Path, words: int, empty_rows: int) -> None:
