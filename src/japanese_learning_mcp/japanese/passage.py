@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 from . import dictionary, grammar, helpers, inflection, readings
 from .dictionary import Token
 from .normalize import fold, has_japanese, is_kana, kanji_in, to_hiragana
 from .variants import kanji_agree
+
+Spellings = frozenset[str]
 
 _CONTENT = ("名詞", "動詞", "形容詞", "形状詞", "副詞")
 _NUMERALS_AND_AUXILIARY_STEMS = ("数詞", "助動詞語幹")
@@ -19,6 +21,19 @@ _PASSIVE = "れる"
 _NEGATIVE_ENDINGS = {"ませ": "ません", "ん": "ん"}
 _SENTENCE_ENDS = "。！？!?\n"
 _SENTENCE_REACH = 60
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    """What the tokens of a text that are alike have in common. They share one, so it is compared by identity."""
+
+    # At position 0.
+    token: Token
+    # The ending that follows, if that changes what it may stand for.
+    ending: str
+    # How it may be spelled inside an item, and at an item's end.
+    inner: Spellings
+    final: Spellings
 
 
 def is_function_word(token: Token) -> bool:
@@ -58,20 +73,31 @@ def is_light_word(token: Token) -> bool:
 
 def without_inner_spaces(tokens: Sequence[Token]) -> list[Token]:
     """The spaces of たべて みる and わけでは ない part no phrase. One between two nouns may part a list's entries."""
-    kept = list(tokens[:1])
-    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        is_space = not token.surface.strip(" \u3000")
-        if not (is_space and (is_function_word(before) or is_function_word(after))):
+    kept = []
+    for index, token in enumerate(tokens):
+        is_inner_space = not token.surface.strip(" \u3000") and 0 < index < len(tokens) - 1
+        if not (is_inner_space and (is_function_word(tokens[index - 1]) or is_function_word(tokens[index + 1]))):
             kept.append(token)
-    return [*kept, *tokens[1:][-1:]]
+    return kept
 
 
-def placeless(tokens: Sequence[Token]) -> list[tuple[Token, str]]:
-    """Each token without its position, and with the ending that follows if that changes what it may stand for."""
-    words = [(token.at(0), _as_ending(after)) for token, after in pairwise(tokens)]
-    if tokens:
-        words.append((tokens[-1].at(0), ""))
+def words_of(tokens: Sequence[Token]) -> list[Word]:
+    """The word of each token."""
+    endings = [*map(_as_ending, tokens[1:]), ""]
+    seen: dict[tuple[object, str], Word] = {}
+    words = []
+    for token, ending in zip(tokens, endings, strict=False):
+        all_but_position = (token[1:], ending)
+        word = seen.get(all_but_position)
+        if word is None:
+            word = seen[all_but_position] = _word(token.at(0), ending)
+        words.append(word)
     return words
+
+
+def _word(token: Token, ending: str) -> Word:
+    inner = _inner_spellings(token, ending)
+    return Word(token, ending, inner, inner | _last_word_spellings(token, ending))
 
 
 def _as_ending(token: Token) -> str:
@@ -153,7 +179,7 @@ def _is_ending(token: Token) -> bool:
     return is_link or token.part_of_speech.is_auxiliary
 
 
-def spellings(token: Token, ending: str) -> frozenset[str]:
+def _inner_spellings(token: Token, ending: str) -> Spellings:
     """How this stretch of text could be written inside a longer item, as 付け or つけ."""
     found = {token.surface}
     if token.reading and kanji_in(token.surface):
@@ -164,14 +190,14 @@ def spellings(token: Token, ending: str) -> frozenset[str]:
     return frozenset(map(fold, found)) - {""}
 
 
-def final_spellings(token: Token, ending: str) -> frozenset[str]:
-    """How it could be written as the last word of an item, which is saved in its dictionary form."""
+def _last_word_spellings(token: Token, ending: str) -> set[str]:
+    """How else it could be written as the last word of an item, which is saved in its dictionary form."""
     found = grammar.final_forms(token, ending)
     found.add(same_word_key(token))
     for form in lemmas(token, ending):
         found.add(form)
         found |= dictionary.likely_readings(form)
-    return spellings(token, ending) | set(map(fold, found))
+    return set(map(fold, found))
 
 
 def mentions(text: str, word: str) -> bool:

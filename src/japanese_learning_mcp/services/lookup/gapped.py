@@ -1,103 +1,141 @@
-"""Finding patterns that are no row of whole words: 〜ば〜ほど has a gap, and 〜くない opens inside a word."""
+"""Finding patterns that are no row of whole words: 〜ば〜ほど has a gap, and 〜くない opens inside a word.
 
-from collections.abc import Iterator, Sequence
+Thousands of patterns share a few parts, and one made of particles stands in every other sentence. So each part is looked
+for once, and crossing a gap to it is a look-up in a table. Positions are indexes of tokens, and an end is the index after
+the last token.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from japanese_learning_mcp.japanese import grammar, passage
-from japanese_learning_mcp.japanese.dictionary import Token
+from japanese_learning_mcp.japanese.passage import Word
 from japanese_learning_mcp.store import keys
 from japanese_learning_mcp.store.txn import Txn
 
-Spellings = frozenset[str]
-
 _WIDEST_GAP = 20
+# Patterns come in order, so those that open alike follow each other.
+_OPENINGS_REMEMBERED = 16
+_GAPPED = "SELECT key, item FROM item_keys WHERE kind = ? ORDER BY key"
 _GRAMMAR_BETWEEN = """
     SELECT key, item FROM item_keys CROSS JOIN items ON seq = item
     WHERE kind = ? AND key >= ? AND key < ? AND item_type = 'grammar'
 """
 
 
-class Forms(NamedTuple):
-    """For each token, how it may be spelled inside an item and at an item's end."""
+class Spans(NamedTuple):
+    """The places of one spelling of an item, in order."""
 
-    inner: Sequence[Spellings]
-    final: Sequence[Spellings]
+    item: int
+    starts: Collection[int]
+    ends: Collection[int]
+
+
+class _Index(NamedTuple):
+    """For each spelling, the ends of the tokens that can have it inside an item, and the tokens that can close one."""
+
+    inner_ends: dict[str, set[int]]
+    final_starts: dict[str, list[int]]
 
 
 class PatternFinder:
-    def __init__(self, tokens: Sequence[Token], forms: Forms) -> None:
-        self._tokens = tokens
-        self._forms = forms
-        self._places: dict[str, list[int]] = {}
-        for index, spellings in enumerate(forms.final):
-            for spelling in spellings:
-                self._places.setdefault(spelling, []).append(index)
+    def __init__(self, words: Sequence[Word]) -> None:
+        self._words = words
+        self._places: dict[Word, list[int]] = defaultdict(list)
+        for index, word in enumerate(words):
+            self._places[word].append(index)
+        self._end_by_start = cache(self._end_by_start_uncached)
+        self._end_by_gap_start = cache(self._end_by_gap_start_uncached)
+        self._start_by_end = lru_cache(_OPENINGS_REMEMBERED)(self._start_by_end_uncached)
 
-    def saved_patterns(self, txn: Txn) -> Iterator[tuple[int, int, int]]:
-        """The item, the first token and the last token of each place."""
-        for key, seq in txn.rows("SELECT key, item FROM item_keys WHERE kind = ?", (keys.PATTERN,)):
-            for first, last in self._spans(key):
-                yield seq, first, last
+    def saved_patterns(self, txn: Txn) -> Iterator[Spans]:
+        """The places of each saved pattern that has any."""
+        for key, seq in txn.rows(_GAPPED, (keys.PATTERN,)):
+            if start_by_end := self._start_by_end(key):
+                yield Spans(seq, start_by_end.values(), start_by_end.keys())
         for ending, starts in self._places_of_endings().items():
             for key, seq in txn.rows(_GRAMMAR_BETWEEN, (keys.SPELLING, ending, ending + keys.LAST_CHARACTER)):
-                if grammar.opens_with_ending(key):
-                    for first, last in self._spans_after(starts, key.removeprefix(ending)):
-                        yield seq, first, last
+                if not grammar.opens_with_ending(key):
+                    continue
+                if end_by_start := self._after_ending(starts, key.removeprefix(ending)):
+                    yield Spans(seq, end_by_start.keys(), end_by_start.values())
 
     def _places_of_endings(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for index, token in enumerate(self._tokens):
-            for ending in grammar.endings_of(token):
-                places.setdefault(ending, []).append(index)
-        return places
+        places: dict[str, list[int]] = defaultdict(list)
+        for word, indexes in self._places.items():
+            for ending in grammar.endings_of(word.token):
+                places[ending] += indexes
+        return {ending: sorted(indexes) for ending, indexes in places.items()}
 
-    def _spans_after(self, starts: Sequence[int], rest: str) -> Iterator[tuple[int, int]]:
-        parts = rest.split("~")
-        for start in starts:
-            end = self._pattern_end(parts, start + 1) if rest else start + 1
-            if end:
-                yield start, end - 1
+    def _after_ending(self, starts: Sequence[int], rest: str) -> dict[int, int]:
+        """The end for each of these words that the rest of a pattern follows."""
+        if not rest:
+            return {start: start + 1 for start in starts}
+        adjacent, *after_gaps = rest.split("~")
+        ends = self._end_by_start(adjacent)
+        found = {start: ends[start + 1] for start in starts if start + 1 in ends}
+        for part in after_gaps:
+            ends = self._end_by_gap_start(part)
+            found = {start: ends[end] for start, end in found.items() if end in ends}
+        return found
 
-    def _spans(self, key: str) -> Iterator[tuple[int, int]]:
-        """The first and last token of each place. Of two that end alike, the shorter counts."""
-        parts = key.split("~")
-        starts: set[int] = set()
-        for size in range(1, len(parts[0]) + 1):
-            starts.update(self._places.get(parts[0][:size], ()))
-        start_by_end: dict[int, int] = {}
-        for start in sorted(starts):
-            end = self._pattern_end(parts, start)
-            if end:
-                start_by_end[end] = start
-        for end, start in start_by_end.items():
-            yield start, end - 1
+    def _start_by_end_uncached(self, pattern: str) -> dict[int, int]:
+        """Of two places that end alike, the shorter counts."""
+        opening, gap, last_part = pattern.rpartition("~")
+        if not self._end_by_start(last_part):
+            return {}
+        if not gap:
+            return {end: start for start, end in self._end_by_start(last_part).items()}
+        so_far = self._start_by_end(opening)
+        if not so_far:
+            return {}
+        ends = self._end_by_gap_start(last_part)
+        return {ends[end]: start for end, start in so_far.items() if end in ends}
 
-    def _pattern_end(self, parts: Sequence[str], start: int) -> int | None:
-        end = self._end_of(parts[0], start)
-        for part in parts[1:]:
-            if end is None:
-                return None
-            end = self._end_after_gap(part, end)
-        return end
+    def _end_by_gap_start_uncached(self, part: str) -> dict[int, int]:
+        """For each token from which a gap leads to `part`, the end of the nearest one."""
+        ends = {}
+        previous = 0
+        for start, end in self._end_by_start(part).items():
+            for gap_start in range(max(previous, self._widest_gap_starts[start]), start):
+                ends[gap_start] = end
+            previous = start
+        return ends
 
-    def _end_after_gap(self, part: str, gap_start: int) -> int | None:
-        for index in range(gap_start + 1, min(gap_start + _WIDEST_GAP, len(self._tokens))):
-            if passage.ends_sentence(self._tokens[index - 1]):
-                return None
-            end = self._end_of(part, index)
-            if end:
-                return end
-        return None
+    def _end_by_start_uncached(self, part: str) -> dict[int, int]:
+        """The places of a row of whole words, in order."""
+        ends = {}
+        for size in range(1, len(part)):
+            head_ends = self._index.inner_ends.get(part[:size])
+            if head_ends:
+                rest = self._end_by_start(part[size:])
+                for middle in rest.keys() & head_ends:
+                    ends[middle - 1] = rest[middle]
+        for start in self._index.final_starts.get(part, ()):
+            ends[start] = start + 1
+        return dict(sorted(ends.items()))
 
-    def _end_of(self, part: str, index: int) -> int | None:
-        """The index after `part`, if it starts at `index`."""
-        if index >= len(self._tokens):
-            return None
-        if part in self._forms.final[index]:
-            return index + 1
-        for head in self._forms.inner[index]:
-            if part.startswith(head):
-                end = self._end_of(part[len(head) :], index + 1)
-                if end:
-                    return end
-        return None
+    @cached_property
+    def _index(self) -> _Index:
+        index = _Index(defaultdict(set), defaultdict(list))
+        for word, starts in self._places.items():
+            ends = [start + 1 for start in starts]
+            for spelling in word.inner:
+                index.inner_ends[spelling].update(ends)
+            for spelling in word.final:
+                index.final_starts[spelling] += starts
+        return index
+
+    @cached_property
+    def _widest_gap_starts(self) -> list[int]:
+        """For each token, where a gap before it may start at the earliest. No gap holds the end of a sentence."""
+        stops = {word for word in self._places if passage.ends_sentence(word.token)}
+        earliest = []
+        sentence_start = 0
+        for index, word in enumerate(self._words):
+            earliest.append(max(sentence_start, index + 1 - _WIDEST_GAP))
+            if word in stops:
+                sentence_start = index + 1
+        return earliest

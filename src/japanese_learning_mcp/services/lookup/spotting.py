@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from japanese_learning_mcp.japanese import dictionary, grammar, helpers, names, passage
+from japanese_learning_mcp.japanese import dictionary, grammar, helpers, parsed_text, passage
 from japanese_learning_mcp.japanese.dictionary import Token
 from japanese_learning_mcp.japanese.normalize import (
     KANJI,
@@ -17,12 +17,14 @@ from japanese_learning_mcp.japanese.normalize import (
     share_a_reading,
     starts_with_tilde,
 )
+from japanese_learning_mcp.japanese.parsed_text import ParsedText
+from japanese_learning_mcp.japanese.passage import Spellings, Word
 from japanese_learning_mcp.store import items, keys
 from japanese_learning_mcp.store.rows import Outline
 from japanese_learning_mcp.store.txn import Txn
 
 from . import matching, sounds
-from .gapped import Forms, PatternFinder, Spellings
+from .gapped import PatternFinder, Spans
 from .saved_spellings import SavedSpellings
 
 _MOST_WORDS_IN_ITEM = 40
@@ -44,6 +46,22 @@ class Occurrence(NamedTuple):
     has_gaps: bool = False
 
 
+class PatternPlaces(NamedTuple):
+    """A pattern of particles can stand in thousands of places, so only the first is given in full."""
+
+    first: Occurrence
+    starts: list[int]
+
+
+class _Candidates(NamedTuple):
+    """What a word may be, wherever it stands."""
+
+    whole: list[int]
+    parts: list[tuple[int, Token]]
+    # Its spellings with which a longer item begins.
+    heads: Spellings
+
+
 class Spotter:
     """A passage asks the same few thousand questions again and again, so each answer is remembered."""
 
@@ -61,15 +79,22 @@ class Spotter:
         self._items_by_shape = cache(self._items_by_shape_uncached)
         self._needs_a_word_of_its_own = cache(self._needs_a_word_of_its_own_uncached)
 
-    def words(self, text: str, tokens: Sequence[Token]) -> Iterator[Occurrence]:
-        """The places of all items but kanji."""
-        if dictionary.available():
-            found = self._outside_names(passage.without_inner_spaces(tokens))
-        else:
-            found = self._without_dictionary(text)
-        false_starts = grammar.false_prohibition_starts(text)
-        false_ends = grammar.frozen_stem_ends(text)
-        return (place for place in found if place.start not in false_starts and place.end not in false_ends)
+    def words(self, text: str, tokens: Sequence[Token]) -> list[Occurrence]:
+        """Like `words_in`, for a text of which nothing else is asked."""
+        return self.words_in(parsed_text.parse(text, tokens))
+
+    def words_in(self, parsed: ParsedText) -> list[Occurrence]:
+        """The places of the items that are a word or a row of words."""
+        found = self._in_tokens(parsed) if dictionary.available() else self._without_dictionary(parsed.text)
+        return [place for place in found if self._may_stand(parsed, place.item, place.start, place.end)]
+
+    def patterns_in(self, parsed: ParsedText) -> Iterator[PatternPlaces]:
+        """The places of each spelling that has a gap or opens inside a word."""
+        tokens = parsed.tokens
+        positions = [token.start for token in tokens]
+        for seq, starts, ends in self._standing_patterns(parsed):
+            first = _occurrence(seq, tokens, next(iter(starts)), next(iter(ends)) - 1, has_gaps=True)
+            yield PatternPlaces(first, [positions[start] for start in starts])
 
     def kanji(self, text: str) -> Iterator[Occurrence]:
         """The places of saved kanji."""
@@ -80,40 +105,57 @@ class Spotter:
             for seq in saved.get(character, ()):
                 yield Occurrence(seq, start, start + 1, start + 1)
 
-    def _outside_names(self, tokens: Sequence[Token]) -> Iterator[Occurrence]:
-        people = names.people_in(tokens)
-        for place in self._in_tokens(tokens):
-            name = people.get(place.start)
-            if name is None or place.end > name.end or self._is_the_name(place, name):
-                yield place
+    def _standing_patterns(self, parsed: ParsedText) -> Iterator[Spans]:
+        """Only the few places that touch a name or a set form are judged one by one."""
+        tokens = parsed.tokens
+        doubtful = parsed.false_starts.union(parsed.people)
+        doubtful_starts = {index for index, token in enumerate(tokens) if token.start in doubtful}
+        doubtful_ends = {index + 1 for index, token in enumerate(tokens) if token.end in parsed.false_ends}
+        for spans in PatternFinder(parsed.words).saved_patterns(self.txn):
+            if doubtful_starts.isdisjoint(spans.starts) and doubtful_ends.isdisjoint(spans.ends):
+                yield spans
+                continue
+            kept = {
+                start: end
+                for start, end in zip(spans.starts, spans.ends, strict=True)
+                if (start not in doubtful_starts and end not in doubtful_ends)
+                or self._may_stand(parsed, spans.item, tokens[start].start, tokens[end - 1].end)
+            }
+            if kept:
+                yield Spans(spans.item, kept.keys(), kept.values())
 
-    def _is_the_name(self, place: Occurrence, name: names.Name) -> bool:
-        """A saved 田中 is the person. A saved 森 is the forest, and not 森さん."""
-        if (place.start, place.end) != name:
+    def _may_stand(self, parsed: ParsedText, seq: int, start: int, end: int) -> bool:
+        """Whether a place is neither part of a name nor of a set form that means something else."""
+        if start in parsed.false_starts or end in parsed.false_ends:
             return False
-        entries = [entry for each in keys.spellings_of(self.item(place.item)) for entry in dictionary.entries_of(each)]
+        name = parsed.people.get(start)
+        return name is None or end > name.end or ((start, end) == name and self._is_only_a_name(seq))
+
+    def _is_only_a_name(self, seq: int) -> bool:
+        """A saved 田中 is the person. A saved 森 is the forest, and not 森さん."""
+        entries = [entry for each in keys.spellings_of(self.item(seq)) for entry in dictionary.entries_of(each)]
         return all(entry.part_of_speech.is_proper_noun for entry in entries)
 
-    def _in_tokens(self, tokens: Sequence[Token]) -> Iterator[Occurrence]:
-        words = passage.placeless(tokens)
-        inner = cache(passage.spellings)
-        final = cache(passage.final_spellings)
-        forms = Forms([inner(*word) for word in words], [final(*word) for word in words])
-        for index, (token, ending) in enumerate(words):
-            whole_word_items = self._word_items(token, ending)
-            for seq in whole_word_items:
-                if self._needs_a_word_of_its_own(seq, token) and helpers.is_helper(tokens, index):
+    def _in_tokens(self, parsed: ParsedText) -> Iterator[Occurrence]:
+        tokens = parsed.tokens
+        candidates = {word: self._candidates(word) for word in dict.fromkeys(parsed.words)}
+        for index, word in enumerate(parsed.words):
+            whole, parts, heads = candidates[word]
+            for seq in whole:
+                if helpers.is_helper(tokens, index) and self._needs_a_word_of_its_own(seq, word.token):
                     continue
                 if not self._is_coincidence(seq, tokens, index, index):
                     yield _occurrence(seq, tokens, index, index)
-            if not whole_word_items:
+            for seq, part in parts:
                 start = tokens[index].start
-                for seq, part in self._parts(token):
-                    yield Occurrence(seq, start + part.start, start + part.end, start + part.end)
-            heads = self._extendable(forms.inner[index])
+                yield Occurrence(seq, start + part.start, start + part.end, start + part.end)
             if heads:
-                yield from self._longer_items(tokens, forms, index, heads)
-        yield from self._patterns(tokens, forms)
+                yield from self._longer_items(parsed, index, heads)
+
+    def _candidates(self, word: Word) -> _Candidates:
+        whole = self._word_items(word.token, word.ending)
+        parts = [] if whole else self._parts(word.token)
+        return _Candidates(whole, parts, self._extendable(word.inner))
 
     def _without_dictionary(self, text: str) -> Iterator[Occurrence]:
         """With no word boundaries to go by, the longest saved spelling or inflection at each place wins."""
@@ -199,13 +241,13 @@ class Spotter:
                     found.append((seq, part))
         return found
 
-    def _longer_items(
-        self, tokens: Sequence[Token], forms: Forms, first: int, heads: Spellings
-    ) -> Iterator[Occurrence]:
+    def _longer_items(self, parsed: ParsedText, first: int, heads: Spellings) -> Iterator[Occurrence]:
+        tokens = parsed.tokens
         for last in range(first + 1, min(first + _MOST_WORDS_IN_ITEM, len(tokens))):
             if last == first + 2 and tokens[first + 1].surface in _PARTICLES_IN_IDIOMS:
                 yield from self._respelled_idioms(tokens, first)
-            found, heads = self._step(heads, forms.inner[last], forms.final[last])
+            word = parsed.words[last]
+            found, heads = self._step(heads, word.inner, word.final)
             for seq in found:
                 believable = _is_believable(self.item(seq), tokens[first : last + 1])
                 if believable and not self._is_coincidence(seq, tokens, first, last):
@@ -233,10 +275,6 @@ class Spotter:
             if tokens[last].part_of_speech.inflects:
                 for seq in self._variants(_as_written(tokens[first:last]) + tokens[last].base):
                     yield _occurrence(seq, tokens, first, last)
-
-    def _patterns(self, tokens: Sequence[Token], forms: Forms) -> Iterator[Occurrence]:
-        for seq, first, last in PatternFinder(tokens, forms).saved_patterns(self.txn):
-            yield _occurrence(seq, tokens, first, last, has_gaps=True)
 
     def _is_coincidence(self, seq: int, tokens: Sequence[Token], first: int, last: int) -> bool:
         item = self.item(seq)
