@@ -6,7 +6,7 @@ import pytest
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from japanese_learning_mcp.importers.lists import workbook
+from japanese_learning_mcp.importers.lists import sheet_xml, workbook
 
 DAY = date(2026, 1, 2)
 SERIAL = 46024
@@ -114,7 +114,7 @@ def test_any_error_is_empty(book, saved_rows):
 
 @pytest.mark.parametrize("chunk", [1 << 20, 64])
 def test_a_merged_cell_counts_for_its_rows_but_a_title_stays_one_cell(book, saved_rows, monkeypatch, chunk):
-    monkeypatch.setattr(workbook, "_CHUNK", chunk)
+    monkeypatch.setattr(sheet_xml, "_CHUNK", chunk)
     for row in (["単語帳"], [], ["N5", "在る", "to be"], [None, "有る"], [None, "鏡", "mirror"], [None, "窓"]):
         book.active.append(row)
     for cells in ("A1:C2", "A3:A5", "C3:C4"):
