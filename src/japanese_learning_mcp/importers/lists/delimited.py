@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from japanese_learning_mcp.errors import UserError
@@ -34,6 +34,7 @@ _VOICED_IN_TWO = re.compile("[ぁ-ヿ][\u3099\u309a]")
 _ROWS_IN_ONE_LINE = re.compile(rf"(?>[{KANJI}{KANA}{TILDES}]++[,\t][^;\r\n]++(?:;|$)){{3,}}+")
 _ENGLISH_FIRST = re.compile(f"([A-Za-z][ -~]{{0,200}})\\s([{KANJI}{KANA}]+)(?:\\s+([{KANA}]+))?")
 _READING_THEN_MORE = re.compile(rf"[{KANA}]+\s+[^\s{KANA}]")
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 _BULLET = r"(?:(?:\d+[.、)]|[-*•])\s+)?"
 _DASH = r"(?:[-–—→=:：]+>?\s+)?"
 _SPACED_ROW = re.compile(rf"{_BULLET}((?:\d+\s+)?\S+)\s*(?:([{KANA}]+)(?:\s+|$))?{_DASH}(.*)")
@@ -58,7 +59,14 @@ def read_lines(text: str, separator: str | None = None, first_number: int = 1) -
                 raise UserError(
                     f'a quotation mark (") in the row at line {error.line} is not closed properly'
                 ) from None
+    # Splitting a line at its spaces is slow, and without quoting each line that holds a word is a row.
+    check_row_count(count_with_words(io.StringIO(text, newline=None)) - 1)
     return _collect(_plain_rows(text, separator, first_number), separator)
+
+
+def count_with_words(lines: Iterable[str]) -> int:
+    """How many hold a letter or a digit."""
+    return sum(1 for line in lines if _LETTER_OR_DIGIT.search(line))
 
 
 class _BadQuote(Exception):

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from japanese_learning_mcp.errors import clip
-from japanese_learning_mcp.importers.parsed import Line, Parsed, check_row_count
+from japanese_learning_mcp.importers.parsed import MOST_ROWS, Line, Parsed, check_row_count
 from japanese_learning_mcp.japanese.normalize import has_japanese, is_kana
 
 from . import delimited
@@ -61,6 +61,7 @@ def is_markdown(text: str) -> bool:
 def read_page(text: str) -> Page:
     """Tables that have the same header come back as one."""
     lines = _source_lines(text)
+    _check_size(lines)
     tables: list[_Table] = []
     others = []
     heading = ""
@@ -90,6 +91,19 @@ def read_page(text: str) -> Page:
         if line and not FENCE.fullmatch(line) and not _RULE.fullmatch(line):
             others.append(Line(index + 1, [source]))
     return Page(_joined(tables), others)
+
+
+def _check_size(lines: list[str]) -> None:
+    """Counted beforehand, since taking the markup out of so many rows is slow."""
+    if len(lines) <= MOST_ROWS:
+        return
+    with_bars = [line for line in lines if "|" in line]
+    table_count = sum(1 for line in with_bars if _DASHES.fullmatch(_QUOTE_MARKS.sub("", line)))
+    if table_count:
+        check_row_count(delimited.count_with_words(with_bars) - table_count)
+    else:
+        entries = (line for line in lines if has_japanese(line) and not line.lstrip().startswith(("#", ">")))
+        check_row_count(delimited.count_with_words(entries) - 1)
 
 
 def _source_lines(text: str) -> list[str]:
