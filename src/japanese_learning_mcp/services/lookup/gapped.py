@@ -5,6 +5,7 @@ for once, and crossing a gap to it is a look-up in a table. Positions are indexe
 the last token.
 """
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
@@ -18,6 +19,10 @@ from japanese_learning_mcp.store.txn import Txn
 _WIDEST_GAP = 20
 # Patterns come in order, so those that open alike follow each other.
 _OPENINGS_REMEMBERED = 16
+# Each has an entry for every token.
+_TABLES_REMEMBERED = 128
+# No place ends before the first token.
+_NOWHERE = 0
 _GAPPED = "SELECT key, item FROM item_keys WHERE kind = ? ORDER BY key"
 _GRAMMAR_BETWEEN = """
     SELECT key, item FROM item_keys CROSS JOIN items ON seq = item
@@ -47,7 +52,7 @@ class PatternFinder:
         for index, word in enumerate(words):
             self._places[word].append(index)
         self._end_by_start = cache(self._end_by_start_uncached)
-        self._end_by_gap_start = cache(self._end_by_gap_start_uncached)
+        self._end_by_gap_start = lru_cache(_TABLES_REMEMBERED)(self._end_by_gap_start_uncached)
         self._start_by_end = lru_cache(_OPENINGS_REMEMBERED)(self._start_by_end_uncached)
 
     def saved_patterns(self, txn: Txn) -> Iterator[Spans]:
@@ -74,11 +79,11 @@ class PatternFinder:
         if not rest:
             return {start: start + 1 for start in starts}
         adjacent, *after_gaps = rest.split("~")
-        ends = self._end_by_start(adjacent)
-        found = {start: ends[start + 1] for start in starts if start + 1 in ends}
+        adjacent_ends = self._end_by_start(adjacent)
+        found = {start: adjacent_ends[start + 1] for start in starts if start + 1 in adjacent_ends}
         for part in after_gaps:
             ends = self._end_by_gap_start(part)
-            found = {start: ends[end] for start, end in found.items() if end in ends}
+            found = {start: ends[end] for start, end in found.items() if ends[end] != _NOWHERE}
         return found
 
     def _start_by_end_uncached(self, pattern: str) -> dict[int, int]:
@@ -92,15 +97,17 @@ class PatternFinder:
         if not so_far:
             return {}
         ends = self._end_by_gap_start(last_part)
-        return {ends[end]: start for end, start in so_far.items() if end in ends}
+        found = {ends[end]: start for end, start in so_far.items()}
+        found.pop(_NOWHERE, None)
+        return found
 
-    def _end_by_gap_start_uncached(self, part: str) -> dict[int, int]:
-        """For each token from which a gap leads to `part`, the end of the nearest one."""
-        ends = {}
+    def _end_by_gap_start_uncached(self, part: str) -> Sequence[int]:
+        """For each position at which a gap may start, the end of the nearest `part` that it leads to."""
+        ends = array("I", [_NOWHERE]) * (len(self._words) + 1)
         previous = 0
         for start, end in self._end_by_start(part).items():
-            for gap_start in range(max(previous, self._widest_gap_starts[start]), start):
-                ends[gap_start] = end
+            earliest = max(previous, self._widest_gap_starts[start])
+            ends[earliest:start] = array("I", [end]) * (start - earliest)
             previous = start
         return ends
 
