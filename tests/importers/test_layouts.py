@@ -135,7 +135,7 @@ def test_a_chart_of_the_kana_gives_kana_items(imported, header):
     ]
 
 
-def test_a_chart_that_was_saved_as_words_is_not_doubled(load, database):
+def test_a_chart_that_was_saved_as_words_is_not_doubled(load):
     chart = "か,ka\nき,ki\nく,ku\nけ,ke\nこ,ko\n"
     load(chart, "--item-type", "vocabulary")
     assert load(chart)["created"] == 0

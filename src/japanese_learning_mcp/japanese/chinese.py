@@ -58,7 +58,7 @@ def _has_chinese_grammar(run: str) -> bool:
         return False
     for token in dictionary.tokenize(run):
         # 不 and 的 are also the affixes of 不自然 and 圧倒的.
-        is_affix = token.part_of_speech.kind in ("接頭辞", "接尾辞") and token.surface in ("不", "的", "都", "好", "要")
+        is_affix = token.part_of_speech.is_affix and token.surface in ("不", "的", "都", "好", "要")
         if (token.surface in _CHINESE_GRAMMAR and not is_affix) or not token.known:
             return True
     return False

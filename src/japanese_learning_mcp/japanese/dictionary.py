@@ -166,6 +166,13 @@ def _dictionary() -> Any:
         return _load()
 
 
+def release() -> None:
+    """For a command that is done with it: about 100 MB of its file count as the process's memory. Any use loads it again."""
+    with _loading:
+        vars(_per_thread).clear()
+        _load.cache_clear()
+
+
 def is_loaded() -> bool:
     """Whether the first use, which may wait for a slow disk, is over."""
     return _load.cache_info().currsize > 0
@@ -193,7 +200,8 @@ class _Reader:
                 continue
             key = (morpheme.word_id(), surface)
             word = self._seen.get(key)
-            if word is None:
+            # A number is in no dictionary, and has one id whether its 一 is read いち or ひと.
+            if word is None or not word.known:
                 word = self._seen[key] = _token_of(morpheme)
             tokens.append(word.at(offset + morpheme.begin()))
         return tokens

@@ -3,29 +3,30 @@
 import re
 
 from . import dictionary
-from .normalize import KANJI, fold, kanji_in
+from .normalize import FULL_WIDTH_KANA, KANJI, fold, kanji_in
 
 _HIRAGANA = "ぁ-ゖゝゞ"
-_KANA = "ぁ-ゖゝゞァ-ヺーヽヾ"
 _ALPHANUMERIC = "0-9０-９A-Za-zＡ-Ｚａ-ｚ"
 # OCR and wrapped lines put gaps anywhere.
-_READING = rf" ?(?P<reading>[{_KANA}][{_KANA}・ \n]{{0,40}})"
+_READING = rf" ?(?P<reading>[{FULL_WIDTH_KANA}][{FULL_WIDTH_KANA}・ \n]{{0,40}})"
 _MOST_KANA_FOR_A_KANJI = 5
 
 _RUBY_TEXT = re.compile(r"<(?:rt|rp|rtc)\b[^<>]{0,200}>(?:(?!</?(?:ruby|rb|rt|rp|rtc)\b).){0,400}", re.I | re.S)
 _RUBY_TAG = re.compile(r"</?(?:ruby|rb|rt|rp|rtc)\b[^<>]{0,200}>", re.I)
 # Emphasis, as web novels mark it.
 _EMPHASIS = re.compile("《《([^《》\n]{1,100})》》")
-_MARKED = re.compile(rf"[｜|]([^｜|《》\n]{{1,40}})(?:《[^《》]{{1,60}}》|(?<=[{KANJI}])[（(][{_KANA}]{{1,40}}[）)])")
+_MARKED = re.compile(
+    rf"[｜|]([^｜|《》\n]{{1,40}})(?:《[^《》]{{1,60}}》|(?<=[{KANJI}])[（(][{FULL_WIDTH_KANA}]{{1,40}}[）)])"
+)
 # What is left when another program has taken the readings out. In a table it parts cells.
 _LEFT_MARK = re.compile(f"｜(?=[{KANJI}])")
 _AOZORA = re.compile(rf"(?<=[{KANJI}ヶ〓{_ALPHANUMERIC}])\n?《{_READING}》")
 _ANKI = re.compile(rf"(?P<space> ?)(?P<word>[{KANJI}ヶ{_ALPHANUMERIC}]{{1,20}})\[{_READING}\]")
 _BRACKETED = re.compile(
-    rf"(?P<word>[{KANJI}][{KANJI}{_KANA}]{{0,11}})[ \n]?(?P<opening>[（(\[［【〔〈《]){_READING}[）)\]］】〕〉》]"
+    rf"(?P<word>[{KANJI}][{KANJI}{FULL_WIDTH_KANA}]{{0,11}})[ \n]?(?P<opening>[（(\[［【〔〈《]){_READING}[）)\]］】〕〉》]"
 )
-_HAS_BRACKETED = re.compile(rf"[（(\[［【〔〈《] ?[{_KANA}]")
-_LAST_WORD = re.compile(f"(?P<stem>[{KANJI}ヶ]+)(?P<ending>[{_KANA}]*)$")
+_HAS_BRACKETED = re.compile(rf"[（(\[［【〔〈《] ?[{FULL_WIDTH_KANA}]")
+_LAST_WORD = re.compile(f"(?P<stem>[{KANJI}ヶ]+)(?P<ending>[{FULL_WIDTH_KANA}]*)$")
 _ONLY_HIRAGANA = re.compile(f"[{_HIRAGANA}ー・]+")
 # 勉強（する） is how a list writes a verb.
 _NO_READINGS = ("する",)

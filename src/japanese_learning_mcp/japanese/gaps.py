@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from . import dictionary, passage
 from .dictionary import Token
-from .normalize import KANJI, is_kana, kanji_in
+from .normalize import FULL_WIDTH_KANA, KANJI, is_kana, kanji_in
 
-LETTERS = f"{KANJI}ぁ-ゖゝゞァ-ヺーヽヾ"
+LETTERS = KANJI + FULL_WIDTH_KANA
 PUNCTUATION = re.compile("[。！？」]|[はがをにでてとも] ?、")
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 NEVER_FIRST = frozenset("ぁぃぅぇぉゃゅょゎァィゥェォャュョッーン々")

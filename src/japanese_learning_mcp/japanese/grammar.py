@@ -97,7 +97,7 @@ def _negative_stem(stem: str) -> str:
 
 
 def frozen_stem_ends(text: str) -> set[int]:
-    """Where a word ends that is itself no longer: いけません is no 行く, and かねない the opposite of かねる."""
+    """Where a stem ends that has lost its meaning: いけません is no 行く, and かねない the opposite of かねる."""
     return {found.end() for found in _FROZEN_STEM.finditer(text)}
 
 
@@ -142,7 +142,7 @@ def _is_noun_taken_for_kana(word: Token) -> bool:
     """野に is no のに, and 五時 no ごとき."""
     if not word.part_of_speech.is_noun or not kanji_in(word.surface):
         return False
-    return word.reading in _PARTICLE_SOUNDS or word.part_of_speech.subkind == "数詞"
+    return word.reading in _PARTICLE_SOUNDS or word.part_of_speech.is_numeral
 
 
 def _goes_on_inflecting(tokens: Sequence[Token], index: int) -> bool:

@@ -13,7 +13,8 @@ from .romaji import kana_readings
 T = TypeVar("T")
 
 KANJI = "々〆\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-KANA = "ぁ-ゖゝゞァ-ヺーヽヾｦ-ﾟ"
+FULL_WIDTH_KANA = "ぁ-ゖゝゞァ-ヺーヽヾ"
+KANA = f"{FULL_WIDTH_KANA}ｦ-ﾟ"
 TILDES = "~～〜∼⁓〰"
 
 _TO_TILDE = dict.fromkeys(map(ord, TILDES), "~")

@@ -75,10 +75,10 @@ def are_variants(first: str, first_reading: str | None, second: str, second_read
     if sound_alike and ("を" in first or (kanji_in(first) and kanji_in(second))):
         return _differ_only_in_script(first, second)
     # The dictionary also files 書ける under 書く, so the sound must agree too.
-    return _are_filed_together(first, second) and (sound_alike or not kanji_in(first + second))
+    return are_filed_together(first, second) and (sound_alike or not kanji_in(first + second))
 
 
-def _are_filed_together(first: str, second: str) -> bool:
+def are_filed_together(first: str, second: str) -> bool:
     return bool(dictionary.standard_spellings(first) & dictionary.standard_spellings(second))
 
 
@@ -91,7 +91,7 @@ def _differ_only_in_script(first: str, second: str) -> bool:
     """One writes in kana what the other writes in kanji, or the dictionary knows its kanji as an old form."""
     if _one_holds_the_other(set(kanji_in(first)), set(kanji_in(second))):
         return True
-    return _are_filed_together(first, second)
+    return are_filed_together(first, second)
 
 
 def _sounds(spelling: str, reading: str | None) -> set[str]:

@@ -75,7 +75,7 @@ def read(database: Path, name: str) -> bytes:
         if path.name != name:
             continue
         if path.stat().st_size > _MOST_BYTES_SENT:
-            raise UserError(f"A file of more than 50 MB is not sent. It is at {path}.")
+            raise UserError(f"A file of more than {_MOST_BYTES_SENT // 1_000_000} MB is not sent. It is at {path}.")
         return path.read_bytes()
     raise UserError(f"There is no such file. Only the latest {KEPT} are kept; make_file makes it again.")
 

@@ -119,7 +119,7 @@ def test_erase_names_the_later_change_that_copied_the_text(tutor, cli):
 
 
 @pytest.mark.parametrize("to_earlier_format", ["ALTER TABLE reviews DROP COLUMN notes", "DROP TABLE sessions"])
-def test_a_backup_that_lacks_a_column_or_table_is_named_only_if_it_holds_text(tutor, cli, database, to_earlier_format):
+def test_a_backup_that_lacks_a_column_or_table_is_named_only_if_it_holds_text(tutor, cli, to_earlier_format):
     tutor.save("橋")
     without_text = tutor.review("橋", 4)["change_id"]
     with_text = tutor.review("橋", 4, user_answer=SECRET)["change_id"]

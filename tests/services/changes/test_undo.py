@@ -1,7 +1,7 @@
 from support import vocabulary
 
 
-def test_undoing_a_misgrade_takes_its_mistake_and_restores_mastery_and_date(tutor, clock):
+def test_undoing_a_misgrade_takes_its_mistake_and_restores_mastery_and_date(tutor):
     tutor.save("橋")
     good = tutor.review("橋", 4, "recall")
     wrong = tutor.review("橋", 0, "recall", user_answer="みち")

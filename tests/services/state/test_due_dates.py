@@ -52,7 +52,7 @@ def test_a_zero_returns_in_ten_minutes_and_repeats_within_a_day_add_nothing(tuto
         assert tutor.review("橋", score)["next_due_at"] == "2026-03-03T04:00:00Z"
 
 
-def test_switching_recomputes_dates_and_switching_back_or_undoing_restores_them(tutor, clock):
+def test_switching_recomputes_dates_and_switching_back_or_undoing_restores_them(tutor):
     tutor.save("橋")
     fixed = tutor.review("橋", 5)["next_due_at"]
     dates = []

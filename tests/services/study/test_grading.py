@@ -45,7 +45,7 @@ def test_a_failed_review_files_a_mistake_only_for_a_wrong_answer(tutor, sent, fi
         assert mistake["activity_type"] == "review"
 
 
-def test_a_slip_in_a_sentence_is_corrected_only_by_what_the_tutor_sends(tutor, clock):
+def test_a_slip_in_a_sentence_is_corrected_only_by_what_the_tutor_sends(tutor):
     tutor.save("食べる", "たべる")
     tutor.review("食べる", 1, "usage", user_answer="パンに食べる", error_type="particle")
     tutor.review("食べる", 1, "usage", user_answer="食べない", expected_answer="食べた")

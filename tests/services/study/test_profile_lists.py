@@ -38,7 +38,7 @@ def deck(tutor, clock):
     return tutor.update_profile(external_sources=["core"], exam_date="2026-12-06")
 
 
-def test_a_deck_that_is_reviewed_elsewhere_stays_out_of_the_queue_and_its_counts(tutor, clock, deck):
+def test_a_deck_that_is_reviewed_elsewhere_stays_out_of_the_queue_and_its_counts(tutor, deck):
     assert deck["profile"]["external_sources"] == ["core"]
     assert "warning" not in deck
     assert deck["due_count"] == 1

@@ -15,6 +15,7 @@ from japanese_learning_mcp.importers import built_in
 from japanese_learning_mcp.importers.fields.columns import FIELDS
 from japanese_learning_mcp.importers.reading import OFFICE_LOCK_PREFIX
 from japanese_learning_mcp.invocation import command_line
+from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.models.command_results import Conflict, ImportReport, SampleItem, Skipped
 from japanese_learning_mcp.models.terms import ITEM_TYPES, LEVELS, STATUSES
 from japanese_learning_mcp.services.transfer import importing, preview
@@ -70,6 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
         encoding=arguments.encoding,
     )
     prepare = importing.read(request, _with_progress, warn)
+    dictionary.release()
     with importing.prepared(config.database_path(), request, prepare) as (memory, save):
         with importing.transaction(memory, request) as txn:
             result = save(txn)

@@ -212,8 +212,8 @@ class Guard:
             raise UserError(f"{path} cannot be read: {error.strerror}.") from None
         if not is_study_material:
             raise UserError(
-                f"{quote(path.name)} is not read where it is: it is damaged, or does not look like Japanese study "
-                f"material, which {self._readable.looks}. {self._how_to_open()}"
+                f"{quote(path.name)} is not read where it is: it is damaged or too large, or does not look like "
+                f"Japanese study material, which {self._readable.looks}. {self._how_to_open()}"
             )
 
     def _outside(self) -> UserError:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from japanese_learning_mcp.errors import UserError
 from japanese_learning_mcp.importers import reading
-from japanese_learning_mcp.importers.anki import package, text_header
+from japanese_learning_mcp.importers.anki import collection, package, text_header
 from japanese_learning_mcp.importers.lists import (
     delimited,
     fences,
@@ -28,7 +28,6 @@ _ANKI_SUFFIXES = (".apkg", ".colpkg", ".anki2", ".anki21")
 _SUFFIXES = (*_ANKI_SUFFIXES, ".csv", ".tsv", ".txt", ".xlsx", *reading.JSON_SUFFIXES, *reading.MARKDOWN_SUFFIXES)
 _QUICK_TEXT_BYTES = 20_000_000
 _QUICK_WORKBOOK_BYTES = 1_500_000
-_ANKI_TABLES = {"col", "notes", "cards", "revlog"}
 
 
 def is_study_material(path: Path) -> bool:
@@ -68,7 +67,7 @@ def _is_study_archive(path: Path) -> bool:
 def _is_collection(path: Path) -> bool:
     # Opened as immutable, SQLite takes no lock and writes nothing beside it.
     with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as conn:
-        return {name for (name,) in conn.execute("SELECT name FROM sqlite_master")} >= _ANKI_TABLES
+        return {name for (name,) in conn.execute("SELECT name FROM sqlite_master")} >= collection.TABLES
 
 
 def _is_study_text(path: Path) -> bool:

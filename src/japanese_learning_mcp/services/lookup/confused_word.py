@@ -116,7 +116,7 @@ def _are_both_standard(first: str, second: str) -> bool:
 
 def _conjugates(item: Item) -> bool:
     classes = dictionary.word_classes(bare(item.expression))
-    return not classes.isdisjoint((*_VERBS, inflection.SURU, inflection.KURU, inflection.ADJECTIVE))
+    return not classes.isdisjoint(inflection.CONJUGATING)
 
 
 def _is_derived_verb(txn: Txn, item: Item, base: str, filed_under: set[str]) -> bool:

@@ -133,11 +133,7 @@ def _spell_one_word(ours: str, first: Word, theirs: str, second: Word) -> bool:
         return False
     if _can_be_compared(first, second):
         return _share_a_word(first, second)
-    return ours == theirs or _are_filed_together(ours, theirs)
-
-
-def _are_filed_together(ours: str, theirs: str) -> bool:
-    return not dictionary.standard_spellings(ours).isdisjoint(dictionary.standard_spellings(theirs))
+    return ours == theirs or variants.are_filed_together(ours, theirs)
 
 
 def _in_other_characters(ours: str, theirs: str) -> bool:
@@ -151,7 +147,9 @@ def _differ_in_kana(ours: str, first: Word, theirs: str, second: Word) -> bool:
     """見落とす and 見落す, or 子供 and 子ども. Unless the dictionary joins them, their meanings must not differ."""
     if not variants.are_variants(ours, _sound_of(first), theirs, _sound_of(second)):
         return False
-    return _are_filed_together(ours, theirs) or _share_a_word(first, second) or not _can_be_compared(first, second)
+    return (
+        variants.are_filed_together(ours, theirs) or _share_a_word(first, second) or not _can_be_compared(first, second)
+    )
 
 
 def _sound_of(word: Word) -> str:
@@ -165,7 +163,7 @@ def _is_kana_for(kana: str, in_kana: Word, spelled: str, in_kanji: Word) -> bool
         return False
     if _share_a_gloss(in_kana, in_kanji):
         return True
-    if not _are_filed_together(kana, spelled):
+    if not variants.are_filed_together(kana, spelled):
         return False
     if _can_be_compared(in_kana, in_kanji):
         return _share_a_word(in_kana, in_kanji)

@@ -43,7 +43,6 @@ class Occurrence(NamedTuple):
     end: int
     # Where the word's endings stop: 見落とし ends before た, but is shown with it.
     shown_end: int
-    has_gaps: bool = False
 
 
 class PatternPlaces(NamedTuple):
@@ -93,7 +92,7 @@ class Spotter:
         tokens = parsed.tokens
         positions = [token.start for token in tokens]
         for seq, starts, ends in self._standing_patterns(parsed):
-            first = _occurrence(seq, tokens, next(iter(starts)), next(iter(ends)) - 1, has_gaps=True)
+            first = _occurrence(seq, tokens, next(iter(starts)), next(iter(ends)) - 1)
             yield PatternPlaces(first, [positions[start] for start in starts])
 
     def kanji(self, text: str) -> Iterator[Occurrence]:
@@ -281,8 +280,8 @@ class Spotter:
         return item.item_type == "grammar" and grammar.is_coincidence(item.expression, tokens, first, last)
 
 
-def _occurrence(seq: int, tokens: Sequence[Token], first: int, last: int, *, has_gaps: bool = False) -> Occurrence:
-    return Occurrence(seq, tokens[first].start, tokens[last].end, passage.end_of_endings(tokens, last), has_gaps)
+def _occurrence(seq: int, tokens: Sequence[Token], first: int, last: int) -> Occurrence:
+    return Occurrence(seq, tokens[first].start, tokens[last].end, passage.end_of_endings(tokens, last))
 
 
 def _as_written(tokens: Sequence[Token]) -> str:

@@ -49,7 +49,7 @@ def gaps_in(spotter: Spotter, seq: int, word: Word, examples: Sequence[Example])
         if len(sentence) > LONGEST_SENTENCE:
             continue
         tokens = list(dictionary.tokenize(sentence))
-        places = {place for place in spotter.words(sentence, tokens) if place.item == seq and not place.has_gaps}
+        places = {place for place in spotter.words(sentence, tokens) if place.item == seq}
         if len({place.start for place in places}) != 1:
             continue
         place = max(places)
