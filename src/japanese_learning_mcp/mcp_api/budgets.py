@@ -9,9 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints, is_typeddict
 
+from pydantic_core import to_json
+
 from japanese_learning_mcp.errors import clip
 from japanese_learning_mcp.models.results import Fit
-from japanese_learning_mcp.store.txn import as_json
 
 Result = dict[str, Any]
 
@@ -50,7 +51,8 @@ class _Shape(NamedTuple):
 
     mark: Fit | None
     keys: Mapping[str, "_Shape"]
-    has_uncounted_part: bool = False
+    # The keys that are uncounted, or hold something that is.
+    uncounted_keys: tuple[str, ...] = ()
 
 
 _PLAIN = _Shape(None, {})
@@ -81,11 +83,11 @@ def fit(result: Mapping[str, Any], result_type: type, budget: Budget) -> Fitted:
     """The first form of `result` that fits, or else the smallest."""
     shape = _shape_of(result_type)
     for attempt in _attempts(result, shape, budget):
-        text = as_json(attempt)
-        size = len(text.encode())
+        encoded = to_json(attempt)
+        size = len(encoded)
         if size <= budget.size or size - _uncounted_bytes(attempt, shape) <= budget.size:
             break
-    return Fitted(attempt, text)
+    return Fitted(attempt, encoded.decode())
 
 
 @cache
@@ -93,7 +95,8 @@ def _shape_of(annotation: Any) -> _Shape:
     if is_typeddict(annotation):
         hints = get_type_hints(annotation, include_extras=True)
         keys = {name: _shape_of(hint) for name, hint in hints.items()}
-        return _Shape(None, keys, any(key.mark is Fit.UNCOUNTED or key.has_uncounted_part for key in keys.values()))
+        uncounted = [name for name, key in keys.items() if key.mark is Fit.UNCOUNTED or key.uncounted_keys]
+        return _Shape(None, keys, tuple(uncounted))
     arguments = get_args(annotation)
     if get_origin(annotation) is Annotated:
         # Of several marks, as in `Annotated[Id, Fit.SPARE]`, the outermost counts.
@@ -133,10 +136,12 @@ def _clipped(value: Any, shape: _Shape, width: int, row_width: int) -> Any:
         return value
     copy = {}
     for name, each in value.items():
+        if each is None:
+            continue
         # Most values are numbers and short texts, which need no call of their own.
         if (isinstance(each, str) and len(each) <= width) or isinstance(each, _NUMBERS):
             copy[name] = each
-        elif each is not None:
+        else:
             copy[name] = _clipped(each, shape.keys.get(name, _PLAIN), width, row_width)
     return copy
 
@@ -147,7 +152,7 @@ def _with_fewer_rows(result: Result, lists: list[_Cuttable], fewest: int) -> Ite
         cuttable = [each for each in lists if len(each.rows) > fewest]
         if not cuttable:
             return
-        longest = max(cuttable, key=lambda each: len(as_json(each.rows)))
+        longest = max(cuttable, key=lambda each: len(to_json(each.rows).decode()))
         longest.cut_a_tenth()
         result["has_more"] = True
         yield result
@@ -182,11 +187,9 @@ def _counted_lists(value: Any, shape: _Shape) -> Iterator[_Cuttable]:
 
 def _uncounted_bytes(value: Any, shape: _Shape) -> int:
     if shape.mark is Fit.UNCOUNTED:
-        return len(as_json(value).encode())
-    if not shape.has_uncounted_part:
-        return 0
+        return len(to_json(value))
     if isinstance(value, list):
         return sum(_uncounted_bytes(each, shape) for each in value)
     if isinstance(value, dict):
-        return sum(_uncounted_bytes(each, shape.keys.get(name, _PLAIN)) for name, each in value.items())
+        return sum(_uncounted_bytes(value[name], shape.keys[name]) for name in shape.uncounted_keys if name in value)
     return 0
