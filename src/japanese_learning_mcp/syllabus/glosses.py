@@ -27,8 +27,9 @@ _SPELLED_OUT = {
 
 def tidy(pieces: Sequence[str]) -> list[str]:
     """The first few glosses, without sense numbers or a dictionary's codes."""
-    parts = _OUTSIDE_BRACKETS.split(";".join(pieces))
-    if len(parts) > 1 and len(";".join(pieces)) >= _MAY_BE_CUT_SHORT:
+    whole = ";".join(pieces)
+    parts = _OUTSIDE_BRACKETS.split(whole)
+    if len(parts) > 1 and len(whole) >= _MAY_BE_CUT_SHORT:
         parts.pop()
     glosses = []
     for part in parts:
@@ -40,9 +41,11 @@ def tidy(pieces: Sequence[str]) -> list[str]:
 
 def _tidy_one(part: str) -> str:
     gloss = _SENSE_NUMBER.sub("", part.strip().replace(";", ", "))
-    gloss = _DICTIONARY_NOTE.sub("", gloss)
-    for code, label in _SPELLED_OUT.items():
-        gloss = gloss.replace(code, label)
+    # Most glosses have no brackets, and every word's are tidied whenever the lists load.
+    if ")" in gloss:
+        gloss = _DICTIONARY_NOTE.sub("", gloss)
+        for code, label in _SPELLED_OUT.items():
+            gloss = gloss.replace(code, label)
     return " ".join(gloss.split())
 
 

@@ -91,7 +91,7 @@ def _is_respelled(word: WordRow, row: WordRow) -> bool:
 
 
 def _absorb(word: WordRow, row: WordRow) -> None:
-    word.sentences.extend(row.sentences)
+    word.examples_json.extend(row.examples_json)
     # N1 repeats kana words in kanji that hardly anyone writes, and 今日は in a text is seldom こんにちは.
     if row.level == "N1" and not kanji_in(word.spellings[0]):
         return
