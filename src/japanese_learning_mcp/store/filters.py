@@ -9,7 +9,7 @@ from japanese_learning_mcp.models.arguments import ItemFilters
 from . import keys
 from .rows import ItemRow
 from .tables import ITEMS
-from .txn import Txn
+from .txn import IN_LIST, Txn, as_json
 
 _NAMES_SUGGESTED = 10
 # Past this many items a tag is cheaper to test row by row than to list.
@@ -37,13 +37,21 @@ def filter_for(txn: Txn, wanted: ItemFilters, status: str | None = None) -> Filt
     for column, value in (("item_type", wanted.item_type), ("jlpt_level", wanted.jlpt_level), ("status", status)):
         if value:
             only = only.also(f"s.{column} = ?", value)
+    common: list[keys.Key] = []
     for kind, name in _named(wanted):
         key = fold(name)
-        is_common = txn.value(f"SELECT 1 {_WITH_KEY} LIMIT 1 OFFSET {_FEW_ITEMS}", (kind, key))
-        if is_common:
-            only = only.also(f"EXISTS (SELECT 1 {_WITH_KEY} AND k.item = s.item)", kind, key)
+        if txn.value(f"SELECT 1 {_WITH_KEY} LIMIT 1 OFFSET {_FEW_ITEMS}", (kind, key)):
+            common.append((kind, key))
         else:
             only = only.also(f"s.item IN (SELECT k.item {_WITH_KEY})", kind, key)
+    if len(common) == 2:
+        # A common tag and a common source may still have few items in common.
+        sql = f"SELECT k.item {_WITH_KEY} INTERSECT SELECT k.item {_WITH_KEY} ORDER BY 1 LIMIT {_FEW_ITEMS + 1}"
+        with_both = txn.column(sql, (*common[0], *common[1]))
+        if len(with_both) <= _FEW_ITEMS:
+            return only.also(f"s.item {IN_LIST}", as_json(with_both))
+    for kind, key in common:
+        only = only.also(f"EXISTS (SELECT 1 {_WITH_KEY} AND k.item = s.item)", kind, key)
     return only
 
 

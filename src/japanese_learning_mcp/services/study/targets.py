@@ -25,6 +25,7 @@ SKILL_TESTED_BY: dict[Activity, Skill] = {
 _ONE_OTHER_IN = 5
 # Follow-ups and confusions are sifted after they are read.
 _READ_PER_TARGET = 3
+_NO_CHARACTER = f"item_type NOT IN {CHARACTER_TYPES}"
 
 
 class Chosen(NamedTuple):
@@ -71,14 +72,14 @@ class _Finder:
         self._txn = txn
         self._limit = sent.limit
         self._skill = SKILL_TESTED_BY[sent.activity]
-        eligible = Filter("s.last_pass_day IS NOT ?", (txn.today,))
+        eligible = Filter("last_pass_day IS NOT ?", (txn.today,))
         # A pass would move its date, and so put off the quiz that it is owed.
         eligible = eligible.also(
-            "NOT (s.needs_quiz AND s.status = 'learning' AND NOT s.is_left_out AND s.due_at <= ?)", txn.now
+            "NOT (needs_quiz AND status = 'learning' AND NOT is_left_out AND due_at <= ?)", txn.now
         )
         if sent.activity in ("conversation", "listening") and sent.item_type not in CHARACTER_TYPES:
-            eligible = eligible.also("s.item_type NOT IN ('kanji', 'kana')")
-        self._queue = queue_at(txn, txn.now, sent, also=eligible)
+            eligible = eligible.also(_NO_CHARACTER)
+        self._queue = queue_at(txn, txn.now, sent, also=_tested_last(eligible))
 
     def due(self) -> list[Chosen]:
         return self._chosen(self._queue.due(self._limit), "due")
@@ -102,14 +103,15 @@ class _Finder:
         """A word that the learner only recognises gains nothing from being read once more."""
         if self._skill == "recognition":
             return []
-        where = f"s.passive_gap IS NOT NULL AND s.item_type NOT IN {CHARACTER_TYPES}"
+        wanted = Filter(_NO_CHARACTER)
         if self._skill == "listening":
-            where += " AND s.listening_score IS NULL"
+            wanted = wanted.also("listening_score IS NULL")
+        where = f"s.passive_gap IS NOT NULL AND {_tested_last(wanted).sql}"
         return self._chosen(self._select("state_passive", where, "s.passive_gap"), "passive")
 
     def _select(self, index: str, where: str, latest: str) -> list[int]:
         only = self._queue.only
-        sql = f"SELECT s.item FROM item_state s INDEXED BY {index} WHERE {where} AND {only.sql} ORDER BY {latest} DESC"
+        sql = f"SELECT s.item FROM item_state s INDEXED BY {index} WHERE {only.sql} AND {where} ORDER BY {latest} DESC"
         return self._txn.column(f"{sql} LIMIT ?", (*only.parameters, self._limit))
 
     def _chosen(self, seqs: Iterable[int], reason: TargetReason) -> list[Chosen]:
@@ -119,6 +121,11 @@ class _Finder:
         if item.is_character:
             return "recall" if self._skill == "usage" else "recognition"
         return self._skill
+
+
+def _tested_last(condition: Filter) -> Filter:
+    """SQLite tests subqueries last and in order, so a common tag then turns an item away before its row is read."""
+    return Filter(f"EXISTS (SELECT 1 FROM item_state WHERE item = s.item AND {condition.sql})", condition.parameters)
 
 
 def _would_end_follow_up(target: Chosen) -> bool:
