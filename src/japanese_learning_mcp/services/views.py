@@ -1,12 +1,14 @@
 """Stored rows as the results that clients see."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
 
 from japanese_learning_mcp.clock import iso
 from japanese_learning_mcp.japanese import dictionary
 from japanese_learning_mcp.japanese.normalize import has_japanese, normalize_expression
 from japanese_learning_mcp.models import results
-from japanese_learning_mcp.models.terms import MEANING_FIELDS, Skill
+from japanese_learning_mcp.models.terms import MEANING_FIELDS, ItemType, JlptLevel, Language, Skill, Status
 from japanese_learning_mcp.store import items, relations
 from japanese_learning_mcp.store.focus import has_focus
 from japanese_learning_mcp.store.rows import Example, Item, ItemRow, Mistake, Relation, Review, Session
@@ -15,20 +17,39 @@ from japanese_learning_mcp.store.txn import Txn
 _MASTERY_DIGITS = 6
 
 
-def meaning_field(txn: Txn, item: ItemRow) -> str:
+@dataclass(slots=True)
+class Wording:
+    """The part of an item that says which word it is. Each column read costs time, so lists read no more."""
+
+    id: str
+    item_type: ItemType
+    expression: str
+    reading: str | None
+    meaning_zh: str | None
+    meaning_en: str | None
+    meaning_ja: str | None
+
+
+Worded = Wording | ItemRow
+
+
+@cache
+def meaning_fields(language: Language | None) -> tuple[str, ...]:
+    """In the order in which a learner with this language would have them."""
+    return tuple(sorted(MEANING_FIELDS, key=lambda field: field != f"meaning_{language}"))
+
+
+def meaning_field(txn: Txn, item: Worded) -> str:
     """The profile's language if the item has a meaning in it, else any that it has."""
-    candidates = list(MEANING_FIELDS)
-    if txn.profile.language:
-        candidates.insert(0, f"meaning_{txn.profile.language}")
-    for field in candidates:
-        if item.has(field):
+    for field in meaning_fields(txn.profile.language):
+        if getattr(item, field):
             return field
     return MEANING_FIELDS[0]
 
 
-def meaning(txn: Txn, item: ItemRow) -> str | None:
+def meaning(txn: Txn, item: Worded) -> str | None:
     """The one meaning that is shown to this learner."""
-    text: str | None = item.value_of(meaning_field(txn, item))
+    text: str | None = getattr(item, meaning_field(txn, item))
     return text
 
 
@@ -54,20 +75,21 @@ def name(item: ItemRow) -> results.ItemName:
     return {"id": item.id, "expression": item.expression}
 
 
-def brief(txn: Txn, item: ItemRow) -> results.ItemBrief:
-    return {**name(item), "reading": item.reading, "meaning": meaning(txn, item)}
+def brief(txn: Txn, item: Worded) -> results.ItemBrief:
+    return {"id": item.id, "expression": item.expression, "reading": item.reading, "meaning": meaning(txn, item)}
 
 
-def fields(item: Item) -> results.ItemFields:
+def fields(item: Worded, level: JlptLevel, status: Status) -> results.ItemFields:
     return {
-        **name(item),
+        "id": item.id,
+        "expression": item.expression,
         "item_type": item.item_type,
         "reading": item.reading,
         "meaning_zh": item.meaning_zh,
         "meaning_en": item.meaning_en,
         "meaning_ja": item.meaning_ja,
-        "jlpt_level": item.jlpt_level,
-        "status": item.state.status,
+        "jlpt_level": level,
+        "status": status,
     }
 
 
@@ -77,7 +99,7 @@ def full(txn: Txn, item: Item) -> results.FullItem:
         names += member.names
     _, *spellings = dict.fromkeys(names)
     return {
-        **fields(item),
+        **fields(item, item.jlpt_level, item.state.status),
         "normalized_expression": normalize_expression(item.expression),
         "notes": item.notes,
         "source": item.source,

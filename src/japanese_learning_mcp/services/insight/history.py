@@ -1,6 +1,6 @@
 """Looking back: one item in full, and past mistakes and sessions."""
 
-from collections.abc import Sequence
+from collections import Counter
 from functools import partial
 
 from japanese_learning_mcp import clock
@@ -14,11 +14,11 @@ from japanese_learning_mcp.models.tutor_results import HistoryPage, ItemDetail, 
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.lookup import confusions, identity, rivals
 from japanese_learning_mcp.services.review_service import skills_of
-from japanese_learning_mcp.store import items
+from japanese_learning_mcp.store import items, keys
 from japanese_learning_mcp.store.examples import examples_of
 from japanese_learning_mcp.store.filters import Filter
 from japanese_learning_mcp.store.findings import REAL_MISTAKE
-from japanese_learning_mcp.store.rows import Item, Review
+from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS, SESSIONS, R, Table
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
@@ -50,27 +50,34 @@ def get_item(txn: Txn, sent: GetItem) -> ItemDetail:
     examples = examples_of(txn, item.seq)
     relations = views.relations_of(txn, item.seq, PAGE_SIZE + 1)
     mix_ups = confusions.confusions_around(txn, item)
-    homographs = [other for other in identity.named(txn, item.expression, [item.item_type]) if other.seq != item.seq]
+    tested = Counter(skill for review in reviews for skill in skills_of(review.review_type))
     has_older_events = max(len(reviews), len(mistakes)) > _RECENT
     return {
         "item": views.full(txn, item),
-        "skills": {skill: _skill_state(item, skill, reviews) for skill in SKILLS},
+        "skills": {skill: _skill_state(item, skill, tested[skill]) for skill in SKILLS},
         "lapses": item.state.lapses,
         "examples": list(map(views.example, examples[:PAGE_SIZE])),
         "relations": relations[:PAGE_SIZE],
         "confusions": mix_ups[:PAGE_SIZE],
-        "also_fits": [views.brief(txn, other) for other in rivals.rivals_of(txn, item, PAGE_SIZE)] or None,
-        "homographs": [views.brief(txn, other) for other in homographs] or None,
+        "also_fits": rivals.also_fitting(txn, item, PAGE_SIZE) or None,
+        "homographs": [views.brief(txn, other) for other in _homographs(txn, item)] or None,
         "mistakes": [confusions.mistake_view(txn, mistake) for mistake in mistakes[:_RECENT]],
         "reviews": list(map(views.review, reviews[:_RECENT])),
         "has_more": has_older_events or max(len(examples), len(relations), len(mix_ups)) > PAGE_SIZE,
     }
 
 
-def _skill_state(item: Item, skill: Skill, reviews: Sequence[Review]) -> SkillView:
+def _homographs(txn: Txn, item: Item) -> list[Item]:
+    # Nearly every item is alone under its name, and need not be loaded again.
+    if keys.find(txn, keys.NAME, [keys.name_key(item.item_type, item.expression)]) == [item.seq]:
+        return []
+    return [other for other in identity.named(txn, item.expression, [item.item_type]) if other.seq != item.seq]
+
+
+def _skill_state(item: Item, skill: Skill, reviews: int) -> SkillView:
     return {
         "mastery": views.skill_mastery(item, skill),
-        "reviews": sum(skill in skills_of(review.review_type) for review in reviews),
+        "reviews": reviews,
         "last_score": item.state.skill_score[skill],
         "next_due_at": iso(item.state.skill_due_at[skill]),
     }

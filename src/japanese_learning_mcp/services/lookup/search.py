@@ -1,6 +1,7 @@
 """Finding items by whatever a learner might type: `search_items`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -9,12 +10,12 @@ from japanese_learning_mcp.japanese import romaji
 from japanese_learning_mcp.japanese.normalize import bare, spelling_key
 from japanese_learning_mcp.models.arguments import SearchItems
 from japanese_learning_mcp.models.results import FoundItem, SearchResult
+from japanese_learning_mcp.models.terms import JlptLevel, Status
 from japanese_learning_mcp.services import views
 from japanese_learning_mcp.store import items, keys, text_index
 from japanese_learning_mcp.store.filters import Filter, filter_for, unknown_name_warning
 from japanese_learning_mcp.store.findings import REAL_MISTAKE
-from japanese_learning_mcp.store.rows import Item
-from japanese_learning_mcp.store.tables import MISTAKES
+from japanese_learning_mcp.store.tables import MISTAKES, Table
 from japanese_learning_mcp.store.text_index import Needle
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
@@ -44,6 +45,19 @@ class _Scope(NamedTuple):
     limit: int
 
 
+@dataclass(slots=True)
+class _Row(views.Wording):
+    """What a page shows of most items. Loading them whole would take longer than the search."""
+
+    seq: int
+    jlpt_level: JlptLevel
+    notes: str | None
+    status: Status
+
+
+_ROWS = Table("items", _Row, {"status": "(SELECT status FROM item_state WHERE item = items.seq)"})
+
+
 def search_items(txn: Txn, sent: SearchItems) -> SearchResult:
     """One page of items, the closest kind of match first."""
     end = sent.offset + sent.limit
@@ -54,14 +68,14 @@ def search_items(txn: Txn, sent: SearchItems) -> SearchResult:
     listed = [] if found else terms.terms_of(query)
     if listed:
         found = _collect(_ranks_of_terms(txn, listed[: terms.MOST_TERMS], scope), scope.limit)
-    page = items.load_many(txn, list(found)[sent.offset : end])
+    page = _rows(txn, list(found)[sent.offset : end])
     warnings = [
         None if found else unknown_name_warning(txn, sent),
         terms.TOO_MANY if len(listed) > terms.MOST_TERMS else None,
         views.dictionary_warning(sent.query),
     ]
     return {
-        "items": [_found_item(txn, item, found[item.seq]) for item in page],
+        "items": [_found_item(txn, row, found[row.seq]) for row in page],
         "has_more": len(found) > end,
         "warning": views.joined(warnings),
     }
@@ -185,10 +199,17 @@ def _shortest_first(txn: Txn, seqs: Sequence[int], only: Filter) -> list[int]:
     return txn.column(sql, (as_json(seqs), *only.parameters))
 
 
-def _found_item(txn: Txn, item: Item, match: str) -> FoundItem:
+def _rows(txn: Txn, seqs: Sequence[int]) -> list[_Row]:
+    if not seqs:
+        return []
+    by_seq = {row.seq: row for row in txn.scan(_ROWS, f"WHERE seq {IN_LIST}", (as_json(seqs),))}
+    return [by_seq[seq] for seq in seqs]
+
+
+def _found_item(txn: Txn, row: _Row, match: str) -> FoundItem:
     """Only an exact match comes with its history, so that a page stays short."""
     found: FoundItem = {
-        **views.fields(item),
+        **views.fields(row, row.jlpt_level, row.status),
         "match": match,
         "notes": None,
         "version": None,
@@ -198,8 +219,9 @@ def _found_item(txn: Txn, item: Item, match: str) -> FoundItem:
         "mistakes": None,
     }
     if match in ("expression", "notes"):
-        found["notes"] = item.notes
+        found["notes"] = row.notes
     if match == "expression":
+        item = items.load(txn, row.seq)
         clauses = f"WHERE item {IN_LIST} AND {REAL_MISTAKE} ORDER BY at DESC, seq DESC LIMIT {_MISTAKES_SHOWN}"
         mistakes = txn.select(MISTAKES, clauses, (as_json(items.family(txn, item.seq)),))
         found["version"] = items.version_of(txn, item.seq)

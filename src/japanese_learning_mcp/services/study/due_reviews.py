@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.clock import iso
-from japanese_learning_mcp.japanese.normalize import bare
+from japanese_learning_mcp.japanese.normalize import bare, kanji_in
 from japanese_learning_mcp.models.arguments import GetDueReviews
 from japanese_learning_mcp.models.results import FollowUpView, ItemBrief, QueueResult, QueueRow, Slip
 from japanese_learning_mcp.models.terms import PASS_SCORE
@@ -14,7 +14,7 @@ from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.filters import unknown_name_warning
 from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.rows import Item, Mistake
-from japanese_learning_mcp.store.tables import MISTAKES, REVIEWS
+from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.text_index import searchable
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
@@ -27,6 +27,13 @@ _NO_CHINESE = (
     "Some meanings here are English, and the learner's language is Chinese. Give them in Chinese. After their reviews, "
     "save each item's meaning_zh, with its id as item_id, in as few calls as your tools allow."
 )
+# The failure is found by its score too, since a wrong clock may have dated an earlier review after it.
+_FILED_BY_LAST_FAILURE = f"""
+    SELECT mistakes.seq FROM (
+        SELECT seq, item FROM reviews WHERE item {IN_LIST} AND withdrawn_by IS NULL AND score = ?
+        ORDER BY at DESC, seq DESC LIMIT 1
+    ) failure CROSS JOIN mistakes ON mistakes.item = failure.item AND mistakes.review = failure.seq
+    WHERE {REAL_MISTAKE} LIMIT 1"""
 
 
 def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
@@ -65,12 +72,19 @@ def give_away_warning(rows: Iterable[QueueRow]) -> str | None:
     """A Chinese meaning is often the word itself."""
     words = []
     for row in rows:
-        word = searchable(bare(row["expression"]))
-        if row["review_type"] == "recall" and row["reading"] and word in searchable(row["meaning"] or ""):
+        if row["review_type"] == "recall" and row["reading"] and _shows(row["meaning"] or "", row["expression"]):
             words.append(row["expression"])
     if not words:
         return None
     return f"The meaning shows how to write {'、'.join(words)}, so ask for the word in kana."
+
+
+def _shows(meaning: str, expression: str) -> bool:
+    word = bare(expression)
+    # This spares a learner who reads English the table that folds characters, which is slow to load.
+    if meaning.isascii() and kanji_in(word):
+        return False
+    return searchable(word) in searchable(meaning)
 
 
 def lack_chinese(txn: Txn, page: Iterable[Item]) -> bool:
@@ -88,7 +102,7 @@ def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUpView]
         assert cause, "followed_up lists only items that have one"
         slip: Slip = {"user_answer": None, "expected_answer": None}
         if cause.mistake:
-            slip = _slip(txn.get(MISTAKES, cause.mistake))
+            slip = _slip(txn, cause.mistake)
         rows.append(
             {
                 **views.brief(txn, item),
@@ -117,27 +131,31 @@ def queue_row(queue: Queue, item: Item, reason: str, review_type: str | None) ->
 def _also_fits(txn: Txn, item: Item, skill: str) -> list[ItemBrief] | None:
     if skill != "recall":
         return None
-    return [views.brief(txn, other) for other in rivals.rivals_of(txn, item, _RIVALS_SHOWN)] or None
+    return rivals.also_fitting(txn, item, _RIVALS_SHOWN) or None
 
 
 def last_slip(queue: Queue, item: Item) -> Slip | None:
-    mistake = mistake_behind(queue, item)
-    return _slip(mistake) if mistake else None
+    seq = _seq_of_mistake_behind(queue, item)
+    return _slip(queue.txn, seq) if seq else None
 
 
 def mistake_behind(queue: Queue, item: Item) -> Mistake | None:
+    seq = _seq_of_mistake_behind(queue, item)
+    return queue.txn.get(MISTAKES, seq) if seq else None
+
+
+def _seq_of_mistake_behind(queue: Queue, item: Item) -> int | None:
     """A listed item is left out of the follow-ups, so its row carries that slip, or else the last failure's."""
-    txn = queue.txn
     cause = item.state.follow_up
     if cause and cause.mistake and cause.is_current(queue.as_of):
-        return txn.get(MISTAKES, cause.mistake)
+        return cause.mistake
     if item.state.last_score is None or item.state.last_score >= PASS_SCORE:
         return None
-    # By its score too, since a wrong clock may have dated an earlier review after it.
-    clauses = f"WHERE item {IN_LIST} AND withdrawn_by IS NULL AND score = ? ORDER BY at DESC, seq DESC LIMIT 1"
-    [review] = txn.select(REVIEWS, clauses, (as_json(items.family(txn, item.seq)), item.state.last_score))
-    return txn.select_first(MISTAKES, f"WHERE item = ? AND review = ? AND {REAL_MISTAKE}", (review.item, review.seq))
+    family = as_json(items.family(queue.txn, item.seq))
+    seq: int | None = queue.txn.value(_FILED_BY_LAST_FAILURE, (family, item.state.last_score))
+    return seq
 
 
-def _slip(mistake: Mistake) -> Slip:
-    return {"user_answer": mistake.user_answer, "expected_answer": mistake.expected_answer}
+def _slip(txn: Txn, mistake: int) -> Slip:
+    [(given, expected)] = txn.rows("SELECT user_answer, expected_answer FROM mistakes WHERE seq = ?", (mistake,))
+    return {"user_answer": given, "expected_answer": expected}
