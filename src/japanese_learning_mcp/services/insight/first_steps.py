@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 from japanese_learning_mcp.clock import days_between
+from japanese_learning_mcp.models.terms import STATUSES
 from japanese_learning_mcp.store.txn import Txn
 
-from . import goal
+from . import goal, tally
 
 _LONG_BACKLOG = 100
 _ASK_EVERYTHING = (
@@ -42,7 +43,7 @@ CHINESE_MEANINGS = (
 
 def advice(txn: Txn) -> str | None:
     """None once there is something to study."""
-    statuses = txn.column("SELECT DISTINCT status FROM level_tally")
+    statuses = [status for status in STATUSES if txn.exists("SELECT 1 FROM level_tally WHERE status = ?", (status,))]
     if not statuses:
         return _how_to_begin(txn)
     if "mastered" in statuses and "learning" not in statuses and "backlog" not in statuses:
@@ -53,7 +54,7 @@ def advice(txn: Txn) -> str | None:
 def after_import(txn: Txn) -> Iterator[str]:
     """What the new backlog means for the exam, and for the learner's own words."""
     days_left = days_between(txn.today, txn.profile.exam_date or txn.today)
-    remaining = goal.standing(txn).remaining
+    remaining = goal.standing(txn, tally.groups(txn)).remaining
     if days_left > 0 and remaining > days_left * txn.profile.new_per_day:
         yield (
             f"{remaining:,} items are left to learn before the exam, which takes {math.ceil(remaining / days_left):,} a "

@@ -1,6 +1,7 @@
 """Whether the learner's pace reaches their exam, why, and what would change that."""
 
 import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from japanese_learning_mcp import clock
@@ -9,7 +10,7 @@ from japanese_learning_mcp.models.tutor_results import Goal, GoalCause
 from japanese_learning_mcp.services.study.queue import overdue_count
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
-from . import syllabus_coverage, workload
+from . import syllabus_coverage, tally, workload
 from .period import Period, first_study_day
 
 _FEWEST_ITEMS = 100
@@ -43,22 +44,26 @@ class _Verdict(NamedTuple):
     reason: str
 
 
-def standing(txn: Txn) -> Standing:
+def standing(txn: Txn, groups: Iterable[tally.Group]) -> Standing:
     target = txn.profile.target_level
-    sql = f"""SELECT total(items), total((stage IN {UNLEARNED_STAGES}) * items), total((stage = 'failed') * items),
-                     total((jlpt_level = coalesce(?, jlpt_level)) * items), total((status = 'backlog') * items)
-              FROM level_tally WHERE {_COUNTED}"""
-    [totals] = txn.rows(sql, (target, _levels_up_to(target)))
-    return Standing(*map(int, totals))
+    levels = _levels_up_to(target)
+    counted = [group for group in groups if group.status != "archived" and group.level in levels]
+    return Standing(
+        saved=sum(group.items for group in counted),
+        remaining=sum(group.items for group in counted if group.stage in UNLEARNED_STAGES),
+        failing=sum(group.items for group in counted if group.stage == "failed"),
+        at_level=sum(group.items for group in counted if target in (None, group.level)),
+        in_backlog=sum(group.items for group in counted if group.status == "backlog"),
+    )
 
 
-def goal(txn: Txn, period: Period) -> Goal | None:
+def goal(txn: Txn, period: Period, groups: Iterable[tally.Group]) -> Goal | None:
     """The pace needed, against that of `period`. None without an exam date."""
     exam_date = txn.profile.exam_date
     if not exam_date:
         return None
     target = txn.profile.target_level
-    counts = standing(txn)
+    counts = standing(txn, groups)
     first_day = _first_counted_day(txn, period)
     pace = _pace(txn, first_day, period.last_day)
     days_left = clock.days_between(txn.today, exam_date)
@@ -112,7 +117,7 @@ def _pace(txn: Txn, first_day: str, last_day: str) -> float:
     """Items learned a day. One that has been failed since is not learned."""
     sql = f"""SELECT count(*) FROM item_state
               WHERE first_pass_day BETWEEN ? AND ? AND stage NOT IN {UNLEARNED_STAGES} AND {_COUNTED}"""
-    learned = txn.count(sql, (first_day, last_day, _levels_up_to(txn.profile.target_level)))
+    learned = txn.count(sql, (first_day, last_day, as_json(_levels_up_to(txn.profile.target_level))))
     return learned / max(1, clock.days_between(first_day, min(last_day, txn.today)) + 1)
 
 
@@ -190,7 +195,7 @@ def _about_new_per_day(txn: Txn, counts: Standing, needed: float, days_left: int
     in_backlog = counts.in_backlog
     if in_backlog and txn.profile.external_sources:
         sql = f"SELECT count(*) FROM item_state WHERE status = 'backlog' AND is_left_out = 0 AND {_COUNTED}"
-        in_backlog = txn.count(sql, (_levels_up_to(txn.profile.target_level),))
+        in_backlog = txn.count(sql, (as_json(_levels_up_to(txn.profile.target_level)),))
     if in_backlog <= allowed * max(days_left, 1) or needed > MOST_NEW_PER_DAY:
         return ""
     return (
@@ -198,9 +203,8 @@ def _about_new_per_day(txn: Txn, counts: Standing, needed: float, days_left: int
     )
 
 
-def _levels_up_to(target: str | None) -> str:
-    """As a parameter for `IN_LIST`."""
+def _levels_up_to(target: str | None) -> Sequence[str]:
     if not target:
-        return as_json(LEVELS)
+        return LEVELS
     # An item of unknown level is one the learner met and chose to study, so it counts too.
-    return as_json([*LEVELS[: LEVELS.index(target) + 1], "unknown"])
+    return [*LEVELS[: LEVELS.index(target) + 1], "unknown"]

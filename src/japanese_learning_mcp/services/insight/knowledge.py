@@ -1,14 +1,16 @@
 """What the learner knows today: how much, how firmly, in which skills, and how hard a text may be."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from japanese_learning_mcp.models.terms import SKILLS, UNLEARNED_STAGES
 from japanese_learning_mcp.models.tutor_results import SkillCounts, Stages
 from japanese_learning_mcp.services.state import forgetting
 from japanese_learning_mcp.store.txn import Txn
 
+from . import tally
+
 _UNARCHIVED = "FROM level_tally WHERE status <> 'archived'"
-_LEARNED = f"{_UNARCHIVED} AND stage NOT IN {UNLEARNED_STAGES}"
 # About how many words the built-in lists have at each level, the easiest first.
 _WORDS_AT = {"N5": 700, "N4": 650, "N3": 1_650, "N2": 1_750, "N1": 2_950}
 _SHOWS_STUDY_AT_A_LEVEL = 20
@@ -20,16 +22,23 @@ def remembered(txn: Txn) -> int:
 
 
 def has_learned_any(txn: Txn) -> bool:
-    return txn.exists(f"SELECT 1 {_LEARNED}")
+    return txn.exists(f"SELECT 1 {_UNARCHIVED} AND stage NOT IN {UNLEARNED_STAGES}")
 
 
 def learned_words(txn: Txn) -> Counter[str]:
     """By level, the words and phrases that are mastered, or whose latest review passed."""
-    return Counter(dict(txn.rows(f"SELECT jlpt_level, sum(items) {_LEARNED} AND is_word GROUP BY jlpt_level")))
+    learned: Counter[str] = Counter()
+    for group in tally.groups(txn):
+        if group.is_word and group.status != "archived" and group.stage not in UNLEARNED_STAGES:
+            learned[group.level] += group.items
+    return learned
 
 
-def stages(txn: Txn) -> Stages:
-    counts = Counter(dict(txn.rows(f"SELECT stage, sum(items) {_UNARCHIVED} GROUP BY stage")))
+def stages(groups: Iterable[tally.Group]) -> Stages:
+    counts: Counter[str] = Counter()
+    for group in groups:
+        if group.status != "archived":
+            counts[group.stage] += group.items
     return {
         "waiting": counts["waiting"],
         "fresh": counts["fresh"] + counts["failed"],
@@ -50,12 +59,11 @@ def skills(txn: Txn) -> dict[str, SkillCounts]:
     return counts
 
 
-def level(txn: Txn) -> str:
+def level(learned: Counter[str]) -> str:
     """The hardest level of which half is learned, or the one below a level that is being studied.
 
     The second is for learners who save only what is new to them. Words may have no level, so their total counts too.
     """
-    learned = learned_words(txn)
     found = easier = "N5"
     easier_words = 0
     for name, words in _WORDS_AT.items():

@@ -67,6 +67,7 @@ def plan_practice(txn: Txn, sent: PlanPractice) -> Plan:
     quiz = [
         due_reviews.queue_row(queue, item, "due", None) for item in items.load_many(txn, queue.owed_a_quiz(_QUIZ_SHOWN))
     ]
+    learned = knowledge.learned_words(txn)
     plan: Plan = {
         "targets": [_target(queue, each) for each in chosen],
         "retries": [_retry(txn, mistake) for mistake in retries.open_mistakes(txn, _RETRIES_SHOWN)],
@@ -75,7 +76,7 @@ def plan_practice(txn: Txn, sent: PlanPractice) -> Plan:
         "quiz_count": queue.quiz_count(),
         "due_count": due_count,
         "new_count": queue.new_count(),
-        "level": knowledge.level(txn),
+        "level": knowledge.level(learned),
         "steps": "",
         "warning": views.joined(
             [
@@ -86,7 +87,7 @@ def plan_practice(txn: Txn, sent: PlanPractice) -> Plan:
             ]
         ),
     }
-    plan["steps"] = "\n".join(_steps(txn, sent.activity, plan))
+    plan["steps"] = "\n".join(_steps(sent.activity, plan, learned.total()))
     return plan
 
 
@@ -117,9 +118,9 @@ def _retry(txn: Txn, mistake: Mistake) -> OpenRetry:
     }
 
 
-def _steps(txn: Txn, activity: Activity, plan: Plan) -> Iterator[str]:
+def _steps(activity: Activity, plan: Plan, learned_count: int) -> Iterator[str]:
     yield (_HOW[activity] if plan["targets"] else "No item needs reviewing this way now, so choose the subject freely.")
-    if knowledge.learned_words(txn).total() < _FEW_KNOWN:
+    if learned_count < _FEW_KNOWN:
         yield f"Few words are on record, so {plan['level']} is a guess: begin simply, and follow how they answer."
     else:
         yield f"Keep the rest of your Japanese at {plan['level']} or easier."

@@ -1,6 +1,7 @@
 """The figures behind `get_progress`, the stats resource and the dashboard."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from japanese_learning_mcp import clock
 from japanese_learning_mcp.models.arguments import GetProgress
@@ -13,7 +14,7 @@ from japanese_learning_mcp.services.study.queue import queue_at
 from japanese_learning_mcp.store.findings import REAL_MISTAKE
 from japanese_learning_mcp.store.txn import Txn
 
-from . import contexts, knowledge, workload
+from . import contexts, knowledge, tally, workload
 from .goal import goal
 from .period import STUDY_TABLES, Period, last_days
 
@@ -43,7 +44,8 @@ def progress(txn: Txn, days: int, *, with_goal: bool = True) -> Progress:
     counts = review_counts(txn, period)
     reviews = sum(count.reviews for count in counts)
     passes = sum(count.passes for count in counts)
-    by_level, by_status = _item_counts(txn)
+    groups = tally.groups(txn)
+    by_level, by_status = _item_counts(groups)
     practised_count, mastery = mean_mastery(txn)
     queue = queue_at(txn, txn.now)
     sql = f"SELECT problem_type FROM mistakes WHERE study_day BETWEEN ? AND ? AND {REAL_MISTAKE}"
@@ -52,7 +54,7 @@ def progress(txn: Txn, days: int, *, with_goal: bool = True) -> Progress:
     by_context = {context: sum(getattr(count, context) for count in counts) for context in CONTEXTS}
     return {
         "remembered": knowledge.remembered(txn),
-        "stages": knowledge.stages(txn),
+        "stages": knowledge.stages(groups),
         "skills": knowledge.skills(txn),
         "contexts": contexts.figures(txn, days, by_context),
         "today": txn.today,
@@ -70,7 +72,7 @@ def progress(txn: Txn, days: int, *, with_goal: bool = True) -> Progress:
         "due_count": queue.due_count(),
         "new_count": queue.new_count(),
         "coming_load": _coming_load(txn),
-        "goal": goal(txn, period) if with_goal else None,
+        "goal": goal(txn, period, groups) if with_goal else None,
     }
 
 
@@ -94,13 +96,14 @@ def _day_reviews(count: DayCount) -> DayReviews:
     return {"day": count.day, "reviews": count.reviews, "pass_rate": round(count.passes / count.reviews, 3)}
 
 
-def _item_counts(txn: Txn) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
+def _item_counts(groups: Iterable[tally.Group]) -> tuple[dict[str, dict[str, int]], dict[str, int]]:
     """By level and status for the levels that have items, and by status alone."""
     by_level: dict[str, dict[str, int]] = {level: {} for level in LEVELS}
     by_status = dict.fromkeys(STATUSES, 0)
-    for status, level, count in txn.rows("SELECT status, jlpt_level, sum(items) FROM level_tally GROUP BY 1, 2"):
-        by_level[level][status] = count
-        by_status[status] += count
+    for group in groups:
+        of_level = by_level[group.level]
+        of_level[group.status] = of_level.get(group.status, 0) + group.items
+        by_status[group.status] += group.items
     return {level: counts for level, counts in by_level.items() if counts}, by_status
 
 
@@ -109,11 +112,10 @@ def _streak(txn: Txn) -> int:
     studied = " OR ".join(
         f"EXISTS (SELECT 1 FROM {table} WHERE study_day = day AND withdrawn_by IS NULL)" for table in STUDY_TABLES
     )
-    sql = f"""
-        WITH RECURSIVE run (day) AS (
-            SELECT ?1 UNION ALL SELECT date(day, '-1 day') FROM run WHERE day = ?1 OR {studied})
-        SELECT count(*) FROM run WHERE {studied}"""
-    return txn.count(sql, (txn.today,))
+    # The run ends with the first day that had no study.
+    sql = f"""WITH RECURSIVE run (day) AS (SELECT ? UNION ALL SELECT date(day, '-1 day') FROM run WHERE {studied})
+              SELECT count(*) - 1 FROM run"""
+    return txn.count(sql, (txn.today,)) or txn.count(sql, (clock.add_days(txn.today, -1),))
 
 
 def _coming_load(txn: Txn) -> list[DayLoad]:
