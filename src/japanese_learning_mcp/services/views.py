@@ -21,6 +21,7 @@ _MASTERY_DIGITS = 6
 class Wording:
     """The part of an item that says which word it is. Each column read costs time, so lists read no more."""
 
+    seq: int
     id: str
     item_type: ItemType
     expression: str

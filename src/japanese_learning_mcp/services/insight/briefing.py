@@ -8,7 +8,6 @@ from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.study import retries
 from japanese_learning_mcp.services.study.due_reviews import follow_ups, lack_chinese
 from japanese_learning_mcp.services.study.queue import Queue, queue_at
-from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.rows import Session
 from japanese_learning_mcp.store.tables import CHANGES, SESSIONS
 from japanese_learning_mcp.store.txn import Txn
@@ -84,7 +83,7 @@ def _recent_sources(txn: Txn) -> list[str]:
 
 def _about_chinese(queue: Queue) -> str | None:
     txn = queue.txn
-    if txn.profile.language == "zh" and lack_chinese(txn, items.load_many(txn, queue.page(PAGE_SIZE))):
+    if txn.profile.language == "zh" and lack_chinese(txn, queue.entries(list(queue.page(PAGE_SIZE)))):
         return first_steps.CHINESE_MEANINGS
     return None
 

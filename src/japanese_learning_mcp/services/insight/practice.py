@@ -64,9 +64,7 @@ def plan_practice(txn: Txn, sent: PlanPractice) -> Plan:
     # As in the queue, nothing new is begun while much is due.
     new = items.load_many(txn, queue.new(_NEW_SHOWN) if due_count <= 2 * sent.limit else ())
     new = [item for item in new if item not in [each.item for each in chosen]]
-    quiz = [
-        due_reviews.queue_row(queue, item, "due", None) for item in items.load_many(txn, queue.owed_a_quiz(_QUIZ_SHOWN))
-    ]
+    quiz = [due_reviews.queue_row(queue, item, "due", None) for item in queue.entries(queue.owed_a_quiz(_QUIZ_SHOWN))]
     learned = knowledge.learned_words(txn)
     plan: Plan = {
         "targets": [_target(queue, each) for each in chosen],

@@ -9,7 +9,6 @@ from japanese_learning_mcp.services import views
 from japanese_learning_mcp.services.views import Worded
 from japanese_learning_mcp.store import text_index
 from japanese_learning_mcp.store.filters import Filter
-from japanese_learning_mcp.store.rows import ItemRow
 from japanese_learning_mcp.store.tables import Table
 from japanese_learning_mcp.store.txn import Txn
 
@@ -18,12 +17,12 @@ _VERB_ENDINGS = tuple("うくぐすつぬぶむる")
 _CANDIDATES = Table("items", views.Wording)
 
 
-def also_fitting(txn: Txn, item: ItemRow, limit: int) -> list[ItemBrief]:
+def also_fitting(txn: Txn, item: Worded, limit: int) -> list[ItemBrief]:
     """An item's rivals. Those found by the meaning that is shown come first, and the shortest of them first."""
     others = Filter("s.item <> ? AND s.status <> 'archived'", (item.seq,))
     found: list[int] = []
     for field in views.meaning_fields(txn.profile.language):
-        glosses = meanings.glosses_of(item.value_of(field))
+        glosses = meanings.glosses_of(getattr(item, field))
         if glosses:
             found += text_index.find_gloss(txn, text_index.searchable(glosses[0].text), others, _MOST_COMPARED)
     candidates = (txn.get(_CANDIDATES, seq) for seq in dict.fromkeys(found))

@@ -49,7 +49,6 @@ class _Scope(NamedTuple):
 class _Row(views.Wording):
     """What a page shows of most items. Loading them whole would take longer than the search."""
 
-    seq: int
     jlpt_level: JlptLevel
     notes: str | None
     status: Status

@@ -13,12 +13,13 @@ from japanese_learning_mcp.services.lookup import rivals
 from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.filters import unknown_name_warning
 from japanese_learning_mcp.store.findings import REAL_MISTAKE
-from japanese_learning_mcp.store.rows import Item, Mistake
+from japanese_learning_mcp.store.rows import Item, ItemState, Mistake
 from japanese_learning_mcp.store.tables import MISTAKES
 from japanese_learning_mcp.store.text_index import searchable
 from japanese_learning_mcp.store.txn import IN_LIST, Txn, as_json
 
 from .queue import Queue, queue_at
+from .queue_entries import QueueEntry
 
 FOLLOW_UPS_SHOWN = 5
 _RIVALS_SHOWN = 5
@@ -41,7 +42,7 @@ def get_due_reviews(txn: Txn, sent: GetDueReviews) -> QueueResult:
     queue = queue_asked_for(txn, sent)
     reasons = queue.page(sent.limit + 1, early=bool(sent.include_not_due))
     listed = list(reasons)[: sent.limit]
-    page = items.load_many(txn, listed)
+    page = queue.entries(listed)
     result: QueueResult = {
         "items": [queue_row(queue, item, reasons[item.seq], sent.review_type) for item in page],
         "follow_ups": follow_ups(queue, listed),
@@ -64,7 +65,7 @@ def queue_asked_for(txn: Txn, sent: GetDueReviews) -> Queue:
     return queue_at(txn, as_of, sent, skill)
 
 
-def chinese_warning(txn: Txn, page: Iterable[Item]) -> str | None:
+def chinese_warning(txn: Txn, page: Iterable[views.Worded]) -> str | None:
     return _NO_CHINESE if lack_chinese(txn, page) else None
 
 
@@ -87,7 +88,7 @@ def _shows(meaning: str, expression: str) -> bool:
     return searchable(word) in searchable(meaning)
 
 
-def lack_chinese(txn: Txn, page: Iterable[Item]) -> bool:
+def lack_chinese(txn: Txn, page: Iterable[views.Worded]) -> bool:
     """Whether the learner reads Chinese, and would be shown English for any of these."""
     return txn.profile.language == "zh" and any(item.meaning_en and not item.meaning_zh for item in page)
 
@@ -97,8 +98,8 @@ def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUpView]
     txn = queue.txn
     shown = [seq for seq in queue.followed_up(FOLLOW_UPS_SHOWN + len(listed)) if seq not in listed]
     rows: list[FollowUpView] = []
-    for item in items.load_many(txn, shown[:FOLLOW_UPS_SHOWN]):
-        cause = item.state.follow_up
+    for item in queue.entries(shown[:FOLLOW_UPS_SHOWN]):
+        cause = item.follow_up
         assert cause, "followed_up lists only items that have one"
         slip: Slip = {"user_answer": None, "expected_answer": None}
         if cause.mistake:
@@ -115,44 +116,45 @@ def follow_ups(queue: Queue, listed: Collection[int] = ()) -> list[FollowUpView]
     return rows
 
 
-def queue_row(queue: Queue, item: Item, reason: str, review_type: str | None) -> QueueRow:
-    skill = review_type or item.state.next_skill
+def queue_row(queue: Queue, item: QueueEntry, reason: str, review_type: str | None) -> QueueRow:
+    skill = review_type or item.next_skill
+    mistake = _seq_of_mistake_behind(queue, item.seq, item)
     return {
         **views.brief(queue.txn, item),
         "item_type": item.item_type,
         "review_type": skill,
         "reason": reason,
-        "due_at": iso(queue.due_at(item)),
-        "last_mistake": last_slip(queue, item),
+        "due_at": iso(item.due_at),
+        "last_mistake": _slip(queue.txn, mistake) if mistake else None,
         "also_fits": _also_fits(queue.txn, item, skill),
     }
 
 
-def _also_fits(txn: Txn, item: Item, skill: str) -> list[ItemBrief] | None:
+def _also_fits(txn: Txn, item: QueueEntry, skill: str) -> list[ItemBrief] | None:
     if skill != "recall":
         return None
     return rivals.also_fitting(txn, item, _RIVALS_SHOWN) or None
 
 
 def last_slip(queue: Queue, item: Item) -> Slip | None:
-    seq = _seq_of_mistake_behind(queue, item)
+    seq = _seq_of_mistake_behind(queue, item.seq, item.state)
     return _slip(queue.txn, seq) if seq else None
 
 
 def mistake_behind(queue: Queue, item: Item) -> Mistake | None:
-    seq = _seq_of_mistake_behind(queue, item)
+    seq = _seq_of_mistake_behind(queue, item.seq, item.state)
     return queue.txn.get(MISTAKES, seq) if seq else None
 
 
-def _seq_of_mistake_behind(queue: Queue, item: Item) -> int | None:
+def _seq_of_mistake_behind(queue: Queue, item: int, state: ItemState | QueueEntry) -> int | None:
     """A listed item is left out of the follow-ups, so its row carries that slip, or else the last failure's."""
-    cause = item.state.follow_up
+    cause = state.follow_up
     if cause and cause.mistake and cause.is_current(queue.as_of):
         return cause.mistake
-    if item.state.last_score is None or item.state.last_score >= PASS_SCORE:
+    if state.last_score is None or state.last_score >= PASS_SCORE:
         return None
-    family = as_json(items.family(queue.txn, item.seq))
-    seq: int | None = queue.txn.value(_FILED_BY_LAST_FAILURE, (family, item.state.last_score))
+    family = as_json(items.family(queue.txn, item))
+    seq: int | None = queue.txn.value(_FILED_BY_LAST_FAILURE, (family, state.last_score))
     return seq
 
 

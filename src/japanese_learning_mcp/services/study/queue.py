@@ -4,6 +4,7 @@ There are three queues, because each has its own quickest way to count. `queue_a
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -11,10 +12,11 @@ from japanese_learning_mcp import clock
 from japanese_learning_mcp.clock import DAY
 from japanese_learning_mcp.models.arguments import ItemFilters
 from japanese_learning_mcp.models.terms import FOLLOW_UP_SECONDS, LEVELS, SKILLS, Skill
-from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.filters import EVERYTHING, Filter, filter_for, lies_under
-from japanese_learning_mcp.store.rows import Item
 from japanese_learning_mcp.store.txn import Txn
+
+from . import queue_entries
+from .queue_entries import QueueEntry
 
 Reason = Literal["relearn", "due", "new", "backlog", "early"]
 
@@ -47,8 +49,8 @@ class Queue(ABC):
     def due_count(self) -> int: ...
 
     @abstractmethod
-    def due_at(self, item: Item) -> int | None:
-        """The item's date in this queue."""
+    def _due_column(self) -> str:
+        """Where an item has its date in this queue."""
 
     @abstractmethod
     def _unreviewed_count(self) -> int: ...
@@ -71,6 +73,9 @@ class Queue(ABC):
             if len(found) < limit:
                 found |= dict.fromkeys(self._queued_for(reason, limit - len(found)), reason)
         return found
+
+    def entries(self, seqs: Sequence[int]) -> list[QueueEntry]:
+        return queue_entries.load(self.txn, seqs, self._due_column())
 
     def due(self, limit: int) -> list[int]:
         """The first of the items that `due_count` counts."""
@@ -95,7 +100,7 @@ class Queue(ABC):
         earliest = self._queued_for("early", 1)
         if not earliest:
             return None
-        return self.due_at(items.load(self.txn, earliest[0]))
+        return self.entries(earliest)[0].due_at
 
     def followed_up(self, limit: int) -> list[int]:
         """The items with a current follow-up, the newest first."""
@@ -149,8 +154,8 @@ class _ItemQueue(Queue):
     def due_count(self) -> int:
         return self._count("state_due", self._is_due())
 
-    def due_at(self, item: Item) -> int | None:
-        return item.state.due_at
+    def _due_column(self) -> str:
+        return "s.due_at"
 
     def _unreviewed_count(self) -> int:
         return self._count("state_new", self._sections()["new"].where)
@@ -194,14 +199,14 @@ class _SkillQueue(Queue):
     def due_count(self) -> int:
         return self._counts["relearn"] + self._counts["due"]
 
-    def due_at(self, item: Item) -> int | None:
-        return item.state.skill_due_at[self.skill]
+    def _due_column(self) -> str:
+        return f"s.{self.skill}_due_at"
 
     def _unreviewed_count(self) -> int:
         return self._counts["new"]
 
     def _sections(self) -> dict[Reason, _Section]:
-        due_at = f"s.{self.skill}_due_at"
+        due_at = self._due_column()
         score = f"s.{self.skill}_score"
         # The unary plus keeps SQLite off the status index, which is slower here than a scan.
         is_due = f"{due_at} <= {self.as_of:d} AND +{_LEARNING}"
