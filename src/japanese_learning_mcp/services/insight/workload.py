@@ -7,6 +7,7 @@ from japanese_learning_mcp.clock import DAY, days_between
 from japanese_learning_mcp.services.review_service import INTERVAL_SECONDS
 from japanese_learning_mcp.services.state import due_dates, histories
 from japanese_learning_mcp.services.study.queue import overdue_count
+from japanese_learning_mcp.store import items
 from japanese_learning_mcp.store.txn import Txn
 
 from .period import last_days
@@ -67,9 +68,9 @@ def fsrs_outlook(txn: Txn) -> str:
     for step in range(_SAMPLE):
         sample.update(txn.column(sql, (last * step // _SAMPLE,)))
     waits = []
-    for seq in sample:
+    for history in histories.of_families(txn, items.families(txn, sorted(sample))):
         # An item that has its date from Anki may have no review.
-        schedule = due_dates.Schedule(histories.of_item(txn, seq), txn.profile)
+        schedule = due_dates.Schedule(history, txn.profile)
         if schedule.reviews:
             trace = schedule.trace
             waits.append(days_between(trace.last_day, trace.due_day))
