@@ -1,4 +1,4 @@
-"""The hidden, unfinished copies that a killed backup, export or restore leaves. They hold the learner's text."""
+"""The hidden, unfinished copies that a killed backup, export, import or restore leaves. They hold the learner's text."""
 
 import os
 import time
@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from japanese_learning_mcp.files import PARTIAL_SUFFIX, draft_beside
+
+from .connection import explaining_faults
 
 _NOTE = ".writing-to"
 
@@ -20,6 +22,19 @@ def noting(database: Path, target: Path) -> Iterator[None]:
             note = stack.enter_context(draft_beside(database.with_name(database.name + _NOTE)))
             note.write_bytes(os.fsencode(target.resolve()))
         yield
+
+
+@contextmanager
+def scratch_file(database: Path) -> Iterator[Path]:
+    """An empty draft to work in. One that a virus scanner holds at the end is left, like one after a kill."""
+    stack = ExitStack()
+    with explaining_faults(database):
+        path = stack.enter_context(draft_beside(database))
+    try:
+        yield path
+    finally:
+        with suppress(OSError):
+            stack.close()
 
 
 def delete_abandoned(database: Path, backup_folder: Path, older_than: float | None = None) -> list[Path]:

@@ -1,6 +1,6 @@
 """The arguments and the result of `audit_items`."""
 
-from typing import Literal, TypedDict, get_args
+from typing import Literal, TypedDict
 
 from pydantic import Field
 
@@ -10,7 +10,6 @@ from .terms import PAGE_SIZE
 from .validation import Arguments
 
 Flaw = Literal["no_meaning", "no_reading", "doubtful_reading", "duplicate"]
-FLAWS: tuple[Flaw, ...] = get_args(Flaw)
 
 
 class AuditItems(Arguments):

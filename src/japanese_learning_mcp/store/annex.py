@@ -3,6 +3,7 @@
 It has the memory's tables without their checks, triggers and most indexes, so the code that saves items runs on it as it is.
 """
 
+import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -11,10 +12,11 @@ from typing import NamedTuple
 
 from japanese_learning_mcp.db.connection import explaining_faults
 
-from . import keys, text_index
+from . import text_index
 from .rows import Profile
-from .txn import IN_LIST, Txn, as_json
+from .txn import Txn, as_json
 
+_IS_WANTED = "NOT IN (SELECT value FROM json_each(:left_out))"
 _SHIFTED = "item + :last_item"
 _IN_THIS_CHANGE = {"seq": "NULL", "item": _SHIFTED, "change": ":change"}
 _PATCH = "json_replace(patch, '$.status_change', :change, '$.backlog_change', :change)"
@@ -48,7 +50,7 @@ _COPIED = {
     "search_text": _Copied("item", {"item": _SHIFTED, "position": "position + :last_item"}),
 }
 # These are read, but a new item from a file has no rows in them.
-_NOT_COPIED = ("changes", "mastery_settings", "mistakes", "checks", "excused_mistakes")
+_STAY_EMPTY = ("mastery_settings", "mistakes", "checks", "excused_mistakes")
 _FURTHER_SCHEMA = (
     "CREATE INDEX merges ON items (merged_into) WHERE merged_into IS NOT NULL",
     "CREATE INDEX reviews_by_item ON reviews (item)",
@@ -63,23 +65,24 @@ class Blueprint(NamedTuple):
 
     schema: list[str]
     profile: Profile
+    zone_name: str
     now: int
 
 
 def blueprint_of(txn: Txn) -> Blueprint:
     schema = []
-    for table in (*_COPIED, *_NOT_COPIED):
+    for table in ("changes", *_COPIED, *_STAY_EMPTY):
         declared = txn.rows("SELECT name, type, dflt_value FROM pragma_table_info(?)", (table,))
         columns = [f"{name} {sql_type} DEFAULT {default or 'NULL'}" for name, sql_type, default in declared]
         if declared[0][0] == "seq" or table in ("item_state", "search_text"):
             columns[0] += " PRIMARY KEY"
         schema.append(f"CREATE TABLE {table} ({', '.join(columns)})")
-    return Blueprint([*schema, *_FURTHER_SCHEMA], txn.profile, txn.now)
+    return Blueprint([*schema, *_FURTHER_SCHEMA], txn.profile, txn.zone_name, txn.now)
 
 
 @contextmanager
 def filling(path: Path, blueprint: Blueprint) -> Iterator[Txn]:
-    """Make the file. Its items must be numbered from 1, with gaps for any that are to come between them."""
+    """Fill an empty file. Its items must be numbered from 1, with gaps for any that are to come between them."""
     with explaining_faults(path), closing(sqlite3.connect(path, isolation_level=None)) as conn:
         conn.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN")
         for statement in blueprint.schema:
@@ -87,33 +90,23 @@ def filling(path: Path, blueprint: Blueprint) -> Iterator[Txn]:
         txn = Txn(conn, blueprint.now)
         txn.profile = blueprint.profile
         yield txn
+        assert not any(txn.exists(f"SELECT 1 FROM {table}") for table in _STAY_EMPTY), "they would not be copied"
         conn.commit()
 
 
-class Annex:
-    """A filled file, attached to a write transaction. It stays open until that connection is closed."""
+def copy(txn: Txn, path: Path, last_item: int, left_out: Sequence[int]) -> None:
+    """Add a filled file's items under this transaction's change, with `last_item` added to their numbers.
 
-    def __init__(self, txn: Txn, path: Path) -> None:
-        self._txn = txn
-        # After the transaction has begun, which then neither locks it nor has two files to commit.
-        txn.conn.execute("ATTACH ? AS annex", (str(path),))
-
-    def names_taken(self) -> list[int]:
-        """Its items that go by a name which the memory has too."""
-        sql = """SELECT DISTINCT new.item FROM annex.item_keys new CROSS JOIN main.item_keys saved
-                 ON saved.kind = new.kind AND saved.key = new.key WHERE new.kind = ?"""
-        return self._txn.column(sql, (keys.NAME,))
-
-    def copy(self, last_item: int, left_out: Sequence[int]) -> None:
-        """Add its items under this transaction's change, with `last_item` added to their numbers."""
-        txn = self._txn
-        parameters = {"last_item": last_item, "change": txn.change(), "left_out": as_json(left_out)}
-        is_wanted = f"NOT {IN_LIST.replace('?', ':left_out')}"
-        for table, copied in _COPIED.items():
-            columns = txn.column("SELECT name FROM pragma_table_info(?, 'main')", (table,))
-            values = ", ".join(copied.values.get(column, column) for column in columns)
-            sql = f"INSERT INTO main.{table} SELECT {values} FROM annex.{table} WHERE {copied.item} {is_wanted}"
-            txn.conn.execute(f"{sql} ORDER BY rowid", parameters)
-        sql = f"""INSERT INTO main.search_grams (rowid, grams) SELECT rowid + :last_item, grams FROM annex.search_grams
-                  WHERE rowid & {text_index.ITEM_MASK} {is_wanted} ORDER BY rowid"""
-        text_index.compact_after(txn, txn.conn.execute(sql, parameters).rowcount)
+    The file stays open until the connection is closed.
+    """
+    # After the transaction has begun, which then neither locks it nor has two files to commit.
+    txn.conn.execute("ATTACH CAST(? AS TEXT) AS annex", (os.fsencode(path),))
+    parameters = {"last_item": last_item, "change": txn.change(), "left_out": as_json(left_out)}
+    for table, copied in _COPIED.items():
+        columns = txn.column("SELECT name FROM pragma_table_info(?, 'main')", (table,))
+        values = ", ".join(copied.values.get(column, column) for column in columns)
+        sql = f"INSERT INTO main.{table} SELECT {values} FROM annex.{table} WHERE {copied.item} {_IS_WANTED}"
+        txn.conn.execute(f"{sql} ORDER BY rowid", parameters)
+    sql = f"""INSERT INTO main.search_grams (rowid, grams) SELECT rowid + :last_item, grams FROM annex.search_grams
+              WHERE rowid & {text_index.ITEM_MASK} {_IS_WANTED} ORDER BY rowid"""
+    text_index.compact_after(txn, txn.conn.execute(sql, parameters).rowcount)

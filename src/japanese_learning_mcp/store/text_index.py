@@ -233,7 +233,7 @@ def _index_row(text: SearchText) -> tuple[int, str]:
     tokens = [_grams("words", text.words), _grams("meanings", text.meanings), _grams("notes", text.notes)]
     tokens += [_token(_GLOSS, gloss) for gloss in glosses_in(text.meanings) if len(gloss) <= _LONGEST_GLOSS]
     # A word holds no punctuation.
-    tokens += [_WHOLE_WORD + word for word in words_in(text.meanings)]
+    tokens += [_WHOLE_WORD + word for word in set(words_in(text.meanings))]
     return text.position, " ".join(tokens)
 
 
@@ -251,11 +251,11 @@ def _whole_words_query(needle: str) -> str:
 
 
 def _grams(field: Field, text: str) -> str:
-    """Each follows a space and its field's initial. One that is repeated counts once."""
+    """Each follows a space and its field's initial."""
     marked = text.translate(_AS_TOKEN_CHARACTERS)
     pairs = list(map(add, marked, marked[1:]))
     triples = map(add, pairs, marked[2:])
-    return f" {field[0]}".join(["", *set(marked), *pairs, *triples])
+    return f" {field[0]}".join(["", *{*marked, *pairs, *triples}])
 
 
 def _query(field: Field, needle: str) -> str:

@@ -2,12 +2,14 @@
 
 import sqlite3
 from contextlib import closing
+from datetime import UTC
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from japanese_learning_mcp.clock import DAY
+from japanese_learning_mcp.clock import DAY, study_day, zone_named
 from japanese_learning_mcp.importers.built_in import read_lists
 from japanese_learning_mcp.importers.parsed import AnkiDate, AnkiDue, AnkiReset, AnkiReview, Entry, Parsed
 from japanese_learning_mcp.services.memory import Memory
@@ -15,7 +17,7 @@ from japanese_learning_mcp.services.transfer import staging
 from japanese_learning_mcp.services.transfer.entries import save_entries
 from japanese_learning_mcp.services.transfer.new_items import Overrides
 from japanese_learning_mcp.store.history_tables import BY_NAME
-from support import Clock, discrepancies_of, stored_items
+from support import Clock, discrepancies_of, sql, stored_items
 
 NOW = Clock()()
 ROWS = st.lists(
@@ -135,6 +137,39 @@ def test_a_setting_that_changed_meanwhile_holds_for_the_new_items(tutor, importe
     parsed = Parsed([entry("橋", card=1)])
     save(importer, parsed, tmp_path / "annex", lambda: tutor.update_profile(external_sources=["deck"]))
     assert tutor.get_due_reviews(include_not_due=True)["items"] == []
+
+
+def test_a_note_that_was_imported_and_corrected_meanwhile_is_not_doubled(tutor, importer, tmp_path):
+    def import_and_correct():
+        save(tutor.memory, Parsed([entry("箸", card=1)]))
+        tutor.upsert_item(item_id="箸", item_type="vocabulary", expression="橋")
+
+    report = save(importer, Parsed([entry("箸", card=1)]), tmp_path / "annex", import_and_correct)
+    assert (report["created"], report["reviews"]) == (0, 0)
+
+
+def test_a_zone_that_was_set_meanwhile_dates_the_reviews(tutor, importer, tmp_path):
+    save(importer, Parsed([entry("橋", card=1)]), tmp_path / "annex", lambda: tutor.update_profile(timezone="UTC-12"))
+    [(at, day), _] = sql(importer.path, "SELECT at, study_day FROM reviews")
+    assert day == study_day(at, zone_named("UTC-12")) != study_day(at, UTC)
+
+
+def test_the_annex_is_gone_afterwards_and_one_that_is_held_does_not_fail_the_import(cli, database, monkeypatch):
+    def drafts():
+        return list(database.parent.glob(".*"))
+
+    def held(path, missing_ok=False):
+        if path in drafts():
+            raise PermissionError(13, "in use")
+
+    cli("import", "--list", "hiragana")
+    assert drafts() == []
+    with monkeypatch.context() as scanner:
+        scanner.setattr(Path, "unlink", held)
+        change_id = cli("import", "--list", "katakana")["change_id"]
+    assert drafts()
+    cli("undo", change_id, "--erase")
+    assert drafts() == []
 
 
 def test_a_word_whose_second_note_is_the_studied_one_is_being_learned(tutor, importer, tmp_path):

@@ -18,20 +18,20 @@ def weak_points(txn: Txn, limit: int = 5) -> WeakPoints:
     """Up to `limit` of each kind."""
     return {
         "confusions": confusions.open_confusions(txn, limit),
-        "mistake_patterns": _mistake_patterns(txn)[:limit],
+        "mistake_patterns": _mistake_patterns(txn, limit),
         "leeches": leeches(txn, limit),
         "passive_items": _passive_items(txn, limit),
     }
 
 
-def _mistake_patterns(txn: Txn) -> list[MistakePattern]:
+def _mistake_patterns(txn: Txn, limit: int) -> list[MistakePattern]:
     """Recent mistakes by type. The example is the latest that has the learner's own words."""
     sql = f"""
         SELECT problem_type, count(*) AS count, coalesce(max(CASE WHEN answered THEN seq END), max(seq)) AS example
         FROM (SELECT seq, problem_type, user_answer IS NOT NULL AS answered FROM mistakes INDEXED BY mistakes_by_time
               WHERE at BETWEEN ? AND ? AND {REAL_MISTAKE} ORDER BY at DESC LIMIT ?)
-        GROUP BY problem_type ORDER BY count DESC, example DESC LIMIT 8"""
-    groups = txn.rows(sql, (txn.now - _PATTERN_SECONDS, txn.now + DAY, _PATTERN_MISTAKES))
+        GROUP BY problem_type ORDER BY count DESC, example DESC LIMIT ?"""
+    groups = txn.rows(sql, (txn.now - _PATTERN_SECONDS, txn.now + DAY, _PATTERN_MISTAKES, limit))
     return [{"problem_type": kind, "count": count, "example": _example(txn, seq)} for kind, count, seq in groups]
 
 

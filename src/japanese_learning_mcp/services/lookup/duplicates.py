@@ -59,7 +59,7 @@ def find(words: Sequence[Word], told_apart: Container[frozenset[int]]) -> Iterat
     """Each word that repeats an earlier one, with the first that it repeats. Kanji and kana items are no words."""
     places_by_key: dict[str, list[int]] = defaultdict(list)
     for place, word in enumerate(words):
-        if word.item_type in ("kanji", "kana"):
+        if word.is_character:
             continue
         own_keys = _keys(word)
         candidates = {earlier for key in own_keys for earlier in places_by_key[key][-_MOST_COMPARED:]}

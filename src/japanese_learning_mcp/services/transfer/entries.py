@@ -39,7 +39,11 @@ def save_entries(
 ) -> ImportReport:
     """Save the entries, and report. `tick` is called for each that was not staged."""
     importer = (_ListImporter if parsed.is_built_in else _Importer)(txn, parsed, overrides)
-    rows = importer.take_in(staged) if staged else map(Row, parsed.entries)
+    if staged:
+        rows = importer.take_in(parsed, staged)
+    else:
+        overrides.apply_to(parsed)
+        rows = [Row(entry) for entry in parsed.entries]
     for row in rows:
         importer.save(row)
         tick()
@@ -95,9 +99,9 @@ class _Importer:
         self.conflicts: list[Conflict] = []
         self.skipped: list[Skipped] = []
 
-    def take_in(self, staged: Staged) -> list[Row]:
+    def take_in(self, parsed: Parsed, staged: Staged) -> list[Row]:
         """Return the rows that are still to be saved."""
-        created, rest = staging.take_in(self.txn, staged)
+        created, rest = staging.take_in(self.txn, parsed, staged)
         self.actions["created"] += len(created)
         for entry in created:
             self.history.count_staged(entry, staged.blueprint.now)
@@ -105,7 +109,6 @@ class _Importer:
 
     def save(self, row: Row) -> None:
         entry = row.entry
-        self.overrides.apply_to(entry)
         try:
             stored = self.finder.item_of(entry)
         except Ambiguous as reason:

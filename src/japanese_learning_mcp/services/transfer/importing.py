@@ -7,13 +7,14 @@ Messages here name the command's flags, as the importers' do.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
 from japanese_learning_mcp import config
 from japanese_learning_mcp.clock import Clock, system_clock
+from japanese_learning_mcp.db import drafts
 from japanese_learning_mcp.errors import UserError, quote
 from japanese_learning_mcp.files import scratch_folder
 from japanese_learning_mcp.importers import built_in, jsonl, reading
@@ -30,7 +31,7 @@ from .new_items import Overrides
 
 T = TypeVar("T")
 Saving = Callable[[Txn], ImportReport]
-# Takes the memory and a scratch folder.
+# Takes the memory and a scratch file.
 Preparing = Callable[[Memory, Path], Saving]
 
 OPERATION = "import"
@@ -69,7 +70,7 @@ def read(request: Request, track: Track, warn: Callable[[str], None]) -> Prepari
         if len(request.paths) > 1:
             raise UserError("A .jsonl export holds a whole memory, so import it on its own.")
         _refuse(request, _FLAGS_FOR_ROWS, "A .jsonl export holds a whole memory, which is imported as it is.")
-        return lambda _memory, _folder: partial(_save_whole_memory, request, track)
+        return lambda _memory, _scratch: partial(_save_whole_memory, request, track)
     tags = tuple(UpdateItems.parse({"add_tags": list(request.tag)}).add_tags or ())
     overrides = Overrides(request.status, request.item_type, request.jlpt_level, tags)
     parsed = _read_entries(request, track, warn)
@@ -82,12 +83,13 @@ def read(request: Request, track: Track, warn: Callable[[str], None]) -> Prepari
 def prepared(
     database: Path, request: Request, prepare: Preparing, clock: Clock = system_clock
 ) -> Iterator[tuple[Memory, Saving]]:
-    """Connections of the import's own, which let go of its scratch files. A dry run does not even create the memory."""
-    with scratch_folder() as folder:
+    """Connections of the import's own, which let go of its scratch file. A dry run does not even create the memory."""
+    with ExitStack() as stack:
         if request.dry_run and not database.exists():
-            database = folder / config.DB_FILE_NAME
-        with Memory(database, clock) as memory:
-            yield memory, prepare(memory, folder)
+            database = stack.enter_context(scratch_folder()) / config.DB_FILE_NAME
+        scratch = stack.enter_context(drafts.scratch_file(database))
+        memory = stack.enter_context(Memory(database, clock))
+        yield memory, prepare(memory, scratch)
 
 
 @contextmanager
@@ -142,13 +144,13 @@ def chosen_columns(pairs: Iterable[str], warn: Callable[[str], None]) -> dict[st
 
 
 def _stage_entries(
-    request: Request, track: Track, parsed: Parsed, overrides: Overrides, memory: Memory, folder: Path
+    request: Request, track: Track, parsed: Parsed, overrides: Overrides, memory: Memory, scratch: Path
 ) -> Saving:
     progress = iter(track(parsed.entries, "Saving", "rows"))
     # One step ahead, since a row is reported as done when the next is asked for.
     next(progress, None)
     tick = partial(next, progress, None)
-    staged = staging.stage(memory, parsed, overrides, folder / "annex.db", tick)
+    staged = staging.stage(memory, parsed, overrides, scratch, tick)
 
     def save(txn: Txn) -> ImportReport:
         return _with_notes(entries.save_entries(txn, parsed, overrides, staged, tick), request, parsed)

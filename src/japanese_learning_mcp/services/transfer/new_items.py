@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from japanese_learning_mcp.importers.parsed import Entry
+from japanese_learning_mcp.importers.parsed import Entry, Parsed
 from japanese_learning_mcp.japanese.normalize import normalize_expression
 from japanese_learning_mcp.store import edits
 from japanese_learning_mcp.store.edits import Patch
@@ -22,13 +22,13 @@ class Overrides(NamedTuple):
     jlpt_level: str | None = None
     tags: tuple[str, ...] = ()
 
-    def apply_to(self, entry: Entry) -> None:
-        """Doing it twice does no harm."""
-        if self.item_type:
-            entry.item_type = self.item_type
-            entry.is_type_guessed = False
-        entry.jlpt_level = self.jlpt_level or entry.jlpt_level
-        entry.tags += self.tags
+    def apply_to(self, parsed: Parsed) -> None:
+        for entry in parsed.entries:
+            if self.item_type:
+                entry.item_type = self.item_type
+                entry.is_type_guessed = False
+            entry.jlpt_level = self.jlpt_level or entry.jlpt_level
+            entry.tags += self.tags
 
 
 def create(history: HistorySaver, entry: Entry, status: str | None, place: Place | None) -> int:

@@ -1,6 +1,6 @@
 """Making an import's new items before the memory is locked, so that other servers wait only while they are copied in.
 
-The result is that of saving the rows one by one. Each row keeps a place in the order of entry, whichever way it is saved.
+They are the items that saving the rows one by one would make, and each keeps its row's place in the order of entry.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from japanese_learning_mcp.db import lineage
 from japanese_learning_mcp.importers.parsed import Entry, Parsed
 from japanese_learning_mcp.japanese.normalize import normalize_expression
 from japanese_learning_mcp.services.memory import Memory
@@ -35,45 +36,52 @@ class Row(NamedTuple):
 class Staged(NamedTuple):
     path: Path
     blueprint: annex.Blueprint
-    # Their places are counted from 1.
-    rows: dict[int, Row]
+    # Where the memory's log ended before anything was looked up in it.
+    last_change: lineage.Logged | None
+    # One for each entry, numbered from 1.
+    places: Sequence[Place]
     # The numbers of those that the annex holds.
     made: Sequence[int]
 
 
 def stage(memory: Memory, parsed: Parsed, overrides: Overrides, path: Path, tick: Callable[[], object]) -> Staged:
     """Fill an annex at `path`. `tick` is called for each row that it takes."""
-    for entry in parsed.entries:
-        overrides.apply_to(entry)
-    blueprint = memory.read(annex.blueprint_of)
-    rows = {}
-    for number, entry in enumerate(parsed.entries, start=1):
-        rows[number] = Row(entry, Place(number, new_id(), blueprint.now))
-    made = memory.read(partial(_certainly_new, parsed))
+    overrides.apply_to(parsed)
+    with memory.transaction() as txn:
+        blueprint = annex.blueprint_of(txn)
+        last_change = lineage.last_change(txn.conn)
+    places = [Place(index + 1, new_id(), blueprint.now) for index in range(len(parsed.entries))]
+    made = memory.read(partial(_unknown_among, parsed, _first_of_their_names(parsed)))
     with annex.filling(path, blueprint) as txn:
         history = HistorySaver(txn)
         for batch in batches(made):
             for number in batch:
-                new_items.create(history, rows[number].entry, overrides.status, rows[number].place)
+                new_items.create(history, parsed.entries[number - 1], overrides.status, places[number - 1])
                 tick()
             derived.refresh(txn, batch)
             text_index.reindex(txn, batch)
-    return Staged(path, blueprint, rows, made)
+    return Staged(path, blueprint, last_change, places, made)
 
 
-def _certainly_new(parsed: Parsed, txn: Txn) -> list[int]:
-    """The numbers of the rows that are about no saved item, and share no name with a row before them."""
-    txn.let_go()
-    is_empty = not txn.exists("SELECT 1 FROM item_state")
-    finder = finder_for(txn, parsed)
+def _first_of_their_names(parsed: Parsed) -> list[int]:
+    """The numbers of the rows that share no name with a row before them."""
     seen: set[str] = set()
     numbers = []
     for number, entry in enumerate(parsed.entries, start=1):
         names = [normalize_expression(name).partition(_LABEL)[0] for name in (entry.expression, *entry.spellings)]
-        if seen.isdisjoint(names) and (is_empty or finder.is_unknown(entry)):
+        if seen.isdisjoint(names):
             numbers.append(number)
         seen.update(names)
     return numbers
+
+
+def _unknown_among(parsed: Parsed, numbers: Sequence[int], txn: Txn) -> Sequence[int]:
+    """Those of these rows that are about no saved item."""
+    txn.let_go()
+    if not txn.exists("SELECT 1 FROM item_state"):
+        return numbers
+    finder = finder_for(txn, parsed)
+    return [number for number in numbers if finder.is_unknown(parsed.entries[number - 1])]
 
 
 class TakenIn(NamedTuple):
@@ -82,20 +90,27 @@ class TakenIn(NamedTuple):
     rest: list[Row]
 
 
-def take_in(txn: Txn, staged: Staged) -> TakenIn:
+def take_in(txn: Txn, parsed: Parsed, staged: Staged) -> TakenIn:
     """Copy the new items into the memory, apart from any that another server has saved meanwhile."""
     last_item = txn.count("SELECT max(seq) FROM items")
-    filled = annex.Annex(txn, staged.path)
-    taken = filled.names_taken()
-    copied = set(staged.made).difference(taken)
+    copied = set(_still_right(txn, parsed, staged))
     if copied:
-        filled.copy(last_item, left_out=taken)
+        annex.copy(txn, staged.path, last_item, left_out=[number for number in staged.made if number not in copied])
     if txn.profile != staged.blueprint.profile:
         derived.refresh_state(txn, [last_item + number for number in copied])
     taken_in = TakenIn([], [])
-    for number, (entry, place) in staged.rows.items():
-        if number in copied:
+    for entry, place in zip(parsed.entries, staged.places, strict=True):
+        if place.seq in copied:
             taken_in.created.append(entry)
-        elif place:
-            taken_in.rest.append(Row(entry, place._replace(seq=last_item + number)))
+        else:
+            taken_in.rest.append(Row(entry, place._replace(seq=last_item + place.seq)))
     return taken_in
+
+
+def _still_right(txn: Txn, parsed: Parsed, staged: Staged) -> Sequence[int]:
+    # Study days and Anki's dates are stored as the zone has them.
+    if txn.zone_name != staged.blueprint.zone_name:
+        return []
+    if lineage.last_change(txn.conn) == staged.last_change:
+        return staged.made
+    return _unknown_among(parsed, staged.made, txn)

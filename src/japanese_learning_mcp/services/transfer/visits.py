@@ -50,9 +50,7 @@ class Visit:
 
     @cached_property
     def _folded_tags(self) -> set[str]:
-        # Anki's tags hold no spaces, so one that went there comes back with underscores.
-        folded = set(map(fold, self.before.tags))
-        return folded | {tag.replace(" ", "_") for tag in folded}
+        return _ways_to_write(self.before.tags)
 
     def edit(self, patch: Patch) -> None:
         edit_item(self._txn, self.before.seq, patch)
@@ -70,7 +68,7 @@ class Visit:
     def add_tags(self, tags: Sequence[str]) -> bool:
         """Return whether any is new."""
         unseen = [tag for tag in tags if fold(tag) not in self._folded_tags]
-        self._folded_tags.update(map(fold, unseen))
+        self._folded_tags.update(_ways_to_write(unseen))
         self.new_tags += unseen
         return bool(unseen)
 
@@ -86,6 +84,12 @@ class Visit:
         stored = store_example(self._txn, self.before.seq, entry.example, entry.example_translation, source)
         self.examples[key] = self._txn.get(EXAMPLES, stored)
         return True
+
+
+def _ways_to_write(tags: Sequence[str]) -> set[str]:
+    """Folded. Anki's tags hold no spaces, so one that went there comes back with underscores."""
+    folded = set(map(fold, tags))
+    return folded | {tag.replace(" ", "_") for tag in folded}
 
 
 class Visits:
