@@ -65,7 +65,9 @@ def test_importing_many_rows_for_one_spelling(tmp_path, kind):
             assert discrepancies_of(memory) == []
         return calls
 
-    assert work_for(500) < MOST_GROWTH * work_for(50)
+    # The first import of a process also loads tables.
+    _, few, many = map(work_for, (5, 50, 500))
+    assert many < MOST_GROWTH * few
 
 
 def test_replaying_a_long_history_whose_slips_have_all_been_answered(tutor):
@@ -84,6 +86,15 @@ def test_replaying_a_long_history_whose_slips_have_all_been_answered(tutor):
         return calls
 
     assert work_for("橋", 600) < MOST_GROWTH * work_for("箸", 60)
+
+
+def test_undoing_a_large_import_leaves_the_other_items_searchable(tutor):
+    tutor.save("橋", meaning_en="bridge")
+    rows = [Entry("list", 1, reading, "vocabulary", "list", {"meaning_en": "bridge"}, [], []) for reading in READINGS]
+    with tutor.memory.transaction("import", write=True) as txn:
+        report = save_entries(txn, Parsed(rows[:2_100]), Overrides())
+    tutor.undo_change(id=report["change_id"])
+    assert [item["expression"] for item in tutor.search_items(query="ridg")["items"]] == ["橋"]
 
 
 def test_one_of_many_homographs_is_still_found_by_its_reading_or_its_lack_of_one(tutor):

@@ -24,6 +24,9 @@ class Findings(NamedTuple):
 
     def replace(self, txn: Txn, seqs: Sequence[int], current: Set[Row]) -> None:
         """Make these the rows of those items, writing only the difference."""
+        if not current:
+            txn.conn.execute(f"DELETE FROM {self.table} WHERE item {IN_LIST} AND {self.where}", (as_json(seqs),))
+            return
         before = self.stored(txn, seqs)
         if gone := before - current:
             same = " AND ".join(f"{column} = ?" for column in self.columns)

@@ -192,6 +192,10 @@ def catch_up(txn: Txn) -> None:
     """Index what this transaction touched. FTS5 is quick only when given many rows at once, in order."""
     stale = sorted(txn.stale_search_text)
     txn.stale_search_text.clear()
+    if len(stale) > _BATCH and len(stale) > 2 * txn.count("SELECT count(*) FROM item_state"):
+        # Taking a row out costs as much as putting one in, and after the undo of a large import few are left.
+        clear(txn)
+        stale = txn.column("SELECT item FROM item_state ORDER BY item")
     for batch in batches(stale, _BATCH):
         reindex(txn, batch)
     compact_after(txn, len(stale))

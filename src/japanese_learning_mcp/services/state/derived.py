@@ -88,7 +88,10 @@ def rescheduling(txn: Txn) -> Iterator[None]:
         stale.update(txn.column("SELECT item FROM item_state WHERE due_at IS NOT NULL"))
     decks = set(after.external_sources) ^ set(before.external_sources)
     stale.update(keys.find(txn, keys.SOURCE, map(fold, decks)))
-    refresh_state(txn, stale)
+    for batch in batches(sorted(stale)):
+        # A setting moves no finding, and no date that came from Anki. Comparing a row is cheaper than writing it.
+        moved = sorted(set(replay_of(txn, items.families(txn, batch)).states) - states.stored(txn, batch))
+        states.replace(txn, [row[0] for row in moved], moved)
 
 
 def _schedule_settings(profile: Profile) -> tuple[object, ...]:
