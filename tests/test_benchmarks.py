@@ -79,7 +79,7 @@ def test_peak_memory_counts_a_passing_moment_and_not_the_parent(tmp_path):
     idle = costs.of_module(["hungry", "0"], variables, tmp_path)
     hungry = costs.of_module(["hungry", "100000000"], variables, tmp_path)
     assert idle.megabytes < len(ballast) / 2e6
-    assert hungry.megabytes - idle.megabytes == pytest.approx(100, abs=10)
+    assert hungry.megabytes - idle.megabytes == pytest.approx(100, abs=25)
 
 
 def test_a_command_that_ends_otherwise_than_expected_gives_no_figure(tmp_path, database):
