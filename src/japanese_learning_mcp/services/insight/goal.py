@@ -143,11 +143,9 @@ def _overdue(txn: Txn) -> _Verdict | None:
     reviewed = workload.reviews_in_a_week(txn) if overdue else 0
     if overdue <= reviewed:
         return None
-    return _Verdict(
-        False,
-        "overdue",
-        f"{overdue:,} items are overdue, more than the {reviewed:,} reviews of the last week, so work those off first",
-    )
+    late = "1 item is" if overdue == 1 else f"{overdue:,} items are"
+    done = "1 review" if reviewed == 1 else f"{reviewed:,} reviews"
+    return _Verdict(False, "overdue", f"{late} overdue, more than the {done} of the last week, so work those off first")
 
 
 def _too_little_to_tell(txn: Txn, counts: Standing) -> _Verdict | None:
