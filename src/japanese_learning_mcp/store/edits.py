@@ -39,7 +39,6 @@ PATCHED_COLUMNS = {
     "relations": ("explanation",),
     "profile": get_args(ProfileField),
 }
-_LOGGED = ("target", "target_seq", "patch", "change")
 _ADD = "+"
 _REMOVE = "-"
 
@@ -47,7 +46,7 @@ _REMOVE = "-"
 def create(txn: Txn, table: str, fixed: Mapping[str, object], patch: Patch) -> int:
     """Add a row with its first patch, and return its seq. `fixed` has the columns that never change."""
     seq = txn.append(table, {**fixed, **_columns_after({}, patch)})
-    txn.insert_many("edits", _LOGGED, [(table, seq, as_json(patch), txn.change())])
+    _log(txn, table, {seq: patch})
     return seq
 
 
@@ -55,8 +54,7 @@ def apply(txn: Txn, table: str, patches: Mapping[int, Patch]) -> None:
     """Log a patch for each seq, and change that row by it."""
     if not patches:
         return
-    log = [(table, seq, as_json(patch), txn.change()) for seq, patch in patches.items()]
-    txn.insert_many("edits", _LOGGED, log)
+    _log(txn, table, patches)
     lists = {column_of(name) for patch in patches.values() for name in patch if name[0] in (_ADD, _REMOVE)}
     before = stored_values(txn, table, list(patches), lists)
     _store(txn, table, {seq: _columns_after(before[seq], patch) for seq, patch in patches.items()})
@@ -100,6 +98,8 @@ def live_seqs(table: str) -> str:
 
 def stored_values(txn: Txn, table: str, seqs: Sequence[int], columns: Collection[str]) -> dict[int, Patch]:
     """Some columns of these rows, as a patch would name them."""
+    if not columns:
+        return {seq: {} for seq in seqs}
     rows = txn.rows(f"SELECT {', '.join(['seq', *columns])} FROM {table} WHERE seq {IN_LIST}", (as_json(seqs),))
     return {seq: dict(zip(columns, values, strict=True)) for seq, *values in rows}
 
@@ -169,6 +169,11 @@ def _list_after(stored: str | None, operation: str, named: list[str]) -> str | N
     else:
         entries = [entry for entry in json_list(stored) if entry not in named]
     return as_json(entries) if entries else None
+
+
+def _log(txn: Txn, table: str, patches: Mapping[int, Patch]) -> None:
+    rows = [(table, seq, as_json(patch), txn.change()) for seq, patch in patches.items()]
+    txn.insert_many("edits", ("target", "target_seq", "patch", "change"), rows)
 
 
 def _store(txn: Txn, table: str, values_by_seq: Mapping[int, Patch]) -> None:

@@ -123,10 +123,6 @@ def named_and_read(txn: Txn, names: Sequence[str], readings: Sequence[str]) -> l
     return txn.column(sql, (READING, as_json(readings), NAME, as_json(names)))
 
 
-def is_any_taken(txn: Txn, kind: str, keys: Iterable[str]) -> bool:
-    return any(txn.exists("SELECT 1 FROM item_keys WHERE kind = ? AND key = ?", (kind, key)) for key in keys)
-
-
 def _word_keys(word: Headword) -> Iterator[Key]:
     readings = set(reading_alternatives(word.reading))
     for name in word.names:

@@ -102,7 +102,7 @@ def _edited_since(txn: Txn, mark: _Mark) -> set[int] | None:
     if len(edited) > _MOST_EDITS_CHECKED:
         return None
     # A merge may edit only one of the two items, but gives its keys to the other.
-    return {*edited, *(items.root_of(txn, seq) for seq in edited)}
+    return items.roots_of(txn, edited).union(edited)
 
 
 def _look_up(txn: Txn, listed: _List) -> SavedWords:

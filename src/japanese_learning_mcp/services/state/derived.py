@@ -57,14 +57,17 @@ def refresh_state(txn: Txn, seqs: Iterable[int]) -> None:
 
 def refresh(txn: Txn, seqs: Iterable[int], only: Set[str] | None = None) -> None:
     """Call after changing the items themselves. If `only` names the columns that changed, needless work is left out."""
+    changes_state = only is None or not only <= _NOT_IN_STATE
+    changes_words = only is None or not only <= _NOT_IN_WORDS
+    changes_tags = changes_words or "tags" in (only or ())
     for batch in batches(sorted(seqs)):
         families = items.families(txn, batch)
-        if only is None or only - _NOT_IN_STATE:
+        if changes_state:
             _store_replay(txn, batch, families)
-        if only is None or only - _NOT_IN_WORDS:
+        if changes_words:
             keys.WORD_KEYS.replace(txn, batch, keys.word_rows(families))
             txn.stale_search_text.update(batch)
-        if only is None or only - _NOT_IN_WORDS or "tags" in only:
+        if changes_tags:
             keys.TAG_KEYS.replace(txn, batch, keys.tag_rows(families))
 
 

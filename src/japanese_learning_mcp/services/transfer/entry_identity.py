@@ -31,7 +31,7 @@ class ItemFinder:
     def is_unknown(self, entry: Entry) -> bool:
         """Whether it is about no saved item, and shares no name with one. This never relabels anything."""
         names = [keys.name_key(entry.item_type, name) for name in (entry.expression, *entry.spellings)]
-        if keys.is_any_taken(self.txn, keys.NAME, names):
+        if keys.first_named(self.txn, names, limit=1):
             return False
         try:
             return self.item_of(entry) is None
